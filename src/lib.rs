@@ -1,0 +1,1 @@
+//! Read-only, vector and batched loads for NVIDIA GPU kernels.
