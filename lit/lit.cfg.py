@@ -1,0 +1,77 @@
+"""Configuration of the suite in ir-tests/. README.md beside this file lists what tests can use."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import lit.formats
+
+ROOT = Path(__file__).resolve().parent.parent
+OLDEST, NEWEST = 16, 22
+VERSION = int(lit_config.params.get("llvm", os.environ.get("LLVM", NEWEST)))
+
+
+def locate(what: str) -> str:
+    command = [str(ROOT / "scripts" / "locate.sh"), what, str(VERSION)]
+    return subprocess.run(command, capture_output=True, text=True, check=False).stdout.strip()
+
+
+def substitute(name: str, *words: object) -> None:
+    text = shlex.join(str(word) for word in words)
+    config.substitutions.append((rf"%{re.escape(name)}(?!\w)", text))
+
+
+llvm_bin = locate("llvm")
+if not llvm_bin:
+    lit_config.fatal(f"LLVM {VERSION} is missing; run: LLVM={VERSION} scripts/install.sh llvm")
+plugin = lit_config.params.get("plugin") or locate("plugin")
+if not os.path.isfile(plugin):
+    lit_config.fatal(f"found no plugin for LLVM {VERSION}; run: make build LLVM={VERSION}")
+plugin = os.path.abspath(plugin)
+tool = lit_config.params.get("tool") or os.environ.get("TOOL") or Path(plugin).parent / "ptx-load-opt"
+cuda = locate("cuda")
+
+config.name = f"ptx-load-opt-{VERSION}"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".ll", ".cu", ".cl", ".c", ".cpp", ".mlir", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = str(ROOT / "ir-tests")
+config.test_exec_root = os.path.join(locate("target"), "lit")
+
+search_path = os.pathsep.join([llvm_bin, os.environ["PATH"]])
+config.environment.update(PATH=search_path, LLVM=str(VERSION), PLUGIN=plugin, CUDA_PATH=cuda)
+config.environment["LLVM_CONFIG"] = os.path.join(llvm_bin, "llvm-config")
+for variable in ("HOME", "CARGO_HOME", "RUSTUP_HOME"):
+    if variable in os.environ:
+        config.environment[variable] = os.environ[variable]
+
+# Tests are written in the newest spelling; older tools get their input through a filter.
+downgrade = [] if VERSION == NEWEST else [sys.executable, ROOT / "lit" / "downgrade.py", VERSION]
+ptx_version = "+ptx78" if VERSION == 16 else "+ptx80"  # LLVM 16 knows nothing newer.
+device_only = ["-x", "cuda", "--cuda-device-only", "--cuda-gpu-arch=sm_90", "-Wno-unknown-cuda-version"]
+
+substitute("opt", *downgrade, f"{llvm_bin}/opt", f"-load-pass-plugin={plugin}")
+substitute("stock_opt", *downgrade, f"{llvm_bin}/opt")
+substitute("llc", *downgrade, f"{llvm_bin}/llc", "-march=nvptx64", "-mcpu=sm_90", f"-mattr={ptx_version}")
+substitute("downgrade", *(downgrade or ["cat"]))
+substitute("plugin", plugin)
+substitute("tool", os.path.abspath(tool))
+substitute("clang", f"{llvm_bin}/clang")
+substitute("cuda", f"{llvm_bin}/clang++", *device_only, f"--cuda-path={cuda}")
+substitute("cuda_path", cuda)
+substitute("ptxas", f"{cuda}/bin/ptxas", "-arch=sm_90")
+substitute("expect", sys.executable, ROOT / "scripts" / "ptx_loads.py", "expect")
+substitute("python", sys.executable)
+substitute("root", ROOT)
+
+config.available_features.add(f"llvm-{VERSION}")
+config.available_features.update(f"llvm-ge-{n}" for n in range(OLDEST, VERSION + 1))
+if cuda:
+    config.available_features.add("cuda")
+    for program in ("fatbinary", "nvlink", "cuobjdump"):
+        if shutil.which(program, path=f"{cuda}/bin"):
+            config.available_features.add(program)

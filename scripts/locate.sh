@@ -1,0 +1,78 @@
+#!/usr/bin/env bash
+# Prints where a tool is, or prints nothing and fails.
+#
+#   locate.sh llvm [N]     LLVM N's bin folder (default: $LLVM, else 22)
+#   locate.sh lit [N]      the lit test runner
+#   locate.sh cuda         a CUDA toolkit, laid out as clang's --cuda-path wants it
+#   locate.sh target [N]   cargo's target folder for LLVM N
+#   locate.sh plugin [N]   $PLUGIN, else the plugin built last for LLVM N
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+tools=$root/.tools
+version=${2:-${LLVM:-22}}
+
+llvm() {
+  local config
+  for config in "${LLVM_CONFIG:-}" "llvm-config-$version" "/usr/lib/llvm-$version/bin/llvm-config" \
+    "$tools/llvm-$version/bin/llvm-config" llvm-config; do
+    if [[ $("$config" --version 2>/dev/null) == "$version".* ]]; then
+      "$config" --bindir
+      return
+    fi
+  done
+  return 1
+}
+
+lit() {
+  local bin
+  bin=$(llvm) || return 1
+  first_command "$bin/lit" "$bin/../build/utils/lit/lit.py" "$tools/python/bin/lit" lit
+}
+
+cuda() {
+  local ptxas on_path="" home
+  if ptxas=$(type -P ptxas); then on_path=$(dirname "$(dirname "$(readlink -f "$ptxas")")"); fi
+  for home in "${CUDA_PATH:-}" "${CUDA_HOME:-}" "$tools/cuda" /usr/local/cuda "$on_path"; do
+    if [[ -n $home && -x $home/bin/ptxas && -f $home/include/cuda_runtime.h && -d $home/nvvm/libdevice ]]; then
+      echo "$home"
+      return
+    fi
+  done
+  return 1
+}
+
+# Each LLVM version builds in its own folder, so that switching versions rebuilds nothing.
+target() {
+  local base=${CARGO_TARGET_DIR:-$root/target}
+  if [[ $version == 22 ]]; then echo "$base"; else echo "$base/llvm$version"; fi
+}
+
+plugin() {
+  local debug release
+  debug=$(target)/debug/libptx_load_opt.so
+  release=$(target)/release/libptx_load_opt.so
+  if [[ -n ${PLUGIN:-} ]]; then
+    readlink -e "$PLUGIN"
+  elif [[ $debug -nt $release ]]; then
+    echo "$debug"
+  else
+    readlink -e "$release"
+  fi
+}
+
+first_command() {
+  local name
+  for name; do
+    if type -P "$name"; then return; fi
+  done
+  return 1
+}
+
+case ${1:-} in
+  llvm | lit | cuda | target | plugin) "$1" ;;
+  *)
+    echo "usage: $0 llvm|lit|cuda|target|plugin [LLVM version]" >&2
+    exit 2
+    ;;
+esac
