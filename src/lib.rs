@@ -1,1 +1,11 @@
-//! Read-only, vector and batched loads for NVIDIA GPU kernels.
+//! An LLVM pass plugin that gives NVIDIA GPU kernels read-only, vector and batched loads.
+//!
+//! Data flows one way: `analysis` reads the IR, `plan` decides, and `rewrite` changes it.
+
+#![deny(unsafe_code)]
+
+pub mod analysis;
+pub mod driver;
+pub mod llvm;
+pub mod options;
+pub mod remarks;

@@ -1,0 +1,3 @@
+//! Reads the IR and changes nothing.
+
+pub mod given;

@@ -1,0 +1,31 @@
+//! Runs a pass by its name.
+
+use std::sync::Once;
+
+use crate::llvm::Module;
+use crate::options::Options;
+
+/// Starts the debug log that `PTX_LOAD_OPT_LOG` asks for.
+pub fn start_logging() {
+    static START: Once = Once::new();
+    START.call_once(|| {
+        let filter = env_logger::Env::new().filter_or("PTX_LOAD_OPT_LOG", "off");
+        // A program that links this crate may have a logger already.
+        env_logger::Builder::from_env(filter).try_init().ok();
+    });
+}
+
+/// Runs one of the registered passes and returns whether the module may have changed.
+/// Its `parameters` override the host's `flag`, which overrides the environment.
+pub(crate) fn run_named_pass(
+    _module: Module,
+    _name: &str,
+    flag: &str,
+    parameters: &str,
+) -> Result<bool, String> {
+    start_logging();
+    let mut options = Options::from_environment()?;
+    options.apply(flag)?;
+    options.apply(parameters)?;
+    Ok(false)
+}

@@ -1,0 +1,174 @@
+//! LLVM's analyses and passes, for one function at a time.
+
+use super::ffi::{self, Opaque};
+use super::{Block, Function, Value, c_string};
+
+/// Owns the analysis managers for one run of the plugin.
+pub struct Workspace {
+    built: Opaque,
+    managers: Opaque,
+}
+
+/// Analyses of one function. They are dropped with this object, so change the function's
+/// control flow only after that.
+pub struct Analyses<'w> {
+    workspace: &'w Workspace,
+    pub function: Function,
+}
+
+/// A natural loop, valid as long as the [`Analyses`] that found it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Loop(Opaque);
+
+impl Default for Workspace {
+    fn default() -> Workspace {
+        let mut managers = std::ptr::null_mut();
+        let built = unsafe { ffi::ptxopt_workspace_new(&mut managers) };
+        Workspace { built, managers }
+    }
+}
+
+impl Drop for Workspace {
+    fn drop(&mut self) {
+        unsafe { ffi::ptxopt_workspace_free(self.built) }
+    }
+}
+
+impl Workspace {
+    pub fn analyze(&self, function: Function) -> Analyses<'_> {
+        assert!(!function.is_declaration());
+        Analyses {
+            workspace: self,
+            function,
+        }
+    }
+
+    /// Runs a pipeline of LLVM's function passes, written as for `opt -passes`.
+    pub fn run_passes(&self, function: Function, pipeline: &str) {
+        let _forget_afterwards = self.analyze(function);
+        let parsed =
+            unsafe { ffi::ptxopt_run_passes(self.built, function.0, c_string(pipeline).as_ptr()) };
+        assert!(parsed, "LLVM does not know the pipeline {pipeline}");
+    }
+}
+
+impl Drop for Analyses<'_> {
+    fn drop(&mut self) {
+        unsafe { ffi::ptxopt_forget(self.workspace.managers, self.function.0) }
+    }
+}
+
+impl Analyses<'_> {
+    fn managers(&self) -> Opaque {
+        self.workspace.managers
+    }
+
+    /// Whether `value` is defined on every path to the instruction `at`.
+    pub fn dominates(&self, value: Value, at: Value) -> bool {
+        assert!(at.is_instruction());
+        !value.is_instruction() || unsafe { ffi::ptxopt_dominates(self.managers(), value.0, at.0) }
+    }
+
+    pub fn block_dominates(&self, a: Block, b: Block) -> bool {
+        unsafe { ffi::ptxopt_block_dominates(self.managers(), a.0, b.0) }
+    }
+
+    pub fn post_dominates(&self, a: Block, b: Block) -> bool {
+        unsafe { ffi::ptxopt_post_dominates(self.managers(), a.0, b.0) }
+    }
+
+    pub fn immediate_dominator(&self, block: Block) -> Option<Block> {
+        Block::new(unsafe { ffi::ptxopt_immediate_dominator(self.managers(), block.0) })
+    }
+
+    /// The innermost loop around a block.
+    pub fn loop_of(&self, block: Block) -> Option<Loop> {
+        Loop::new(unsafe { ffi::ptxopt_loop_of(self.managers(), block.0) })
+    }
+
+    /// ScalarEvolution's bound on the number of iterations.
+    pub fn max_trip_count(&self, of: Loop) -> Option<u32> {
+        Some(unsafe { ffi::ptxopt_max_trip_count(self.managers(), of.0) })
+            .filter(|&count| count != 0)
+    }
+
+    /// ScalarEvolution's inclusive bounds on an integer of up to 64 bits, read as signed.
+    pub fn signed_range(&self, value: Value) -> (i64, i64) {
+        assert!(value.ty().integer_bits().is_some_and(|bits| bits <= 64));
+        let (mut low, mut high) = (0, 0);
+        unsafe {
+            ffi::ptxopt_signed_range(
+                self.managers(),
+                self.function.0,
+                value.0,
+                &mut low,
+                &mut high,
+            )
+        };
+        (low, high)
+    }
+
+    /// How many low bits of an integer or pointer are known to be zero at an instruction.
+    pub fn trailing_zeros(&self, value: Value, at: Value) -> u32 {
+        assert!(
+            at.is_instruction() && (value.ty().is_pointer() || value.ty().integer_bits().is_some())
+        );
+        unsafe { ffi::ptxopt_trailing_zeros(self.managers(), value.0, at.0) }
+    }
+
+    /// Whether type-based alias analysis separates two accesses.
+    pub fn types_differ(&self, a: Value, b: Value) -> bool {
+        assert!(a.address().is_some() && b.address().is_some());
+        unsafe { ffi::ptxopt_types_differ(self.managers(), a.0, b.0) }
+    }
+
+    /// Whether alias scopes separate two accesses within one execution of those scopes.
+    pub fn scopes_differ(&self, a: Value, b: Value) -> bool {
+        assert!(a.address().is_some() && b.address().is_some());
+        unsafe { ffi::ptxopt_scopes_differ(self.managers(), a.0, b.0) }
+    }
+}
+
+impl Loop {
+    fn new(raw: Opaque) -> Option<Loop> {
+        (!raw.is_null()).then_some(Loop(raw))
+    }
+
+    pub fn parent(self) -> Option<Loop> {
+        Loop::new(unsafe { ffi::ptxopt_loop_parent(self.0) })
+    }
+
+    pub fn header(self) -> Block {
+        Block(unsafe { ffi::ptxopt_loop_header(self.0) })
+    }
+
+    pub fn latch(self) -> Option<Block> {
+        Block::new(unsafe { ffi::ptxopt_loop_latch(self.0) })
+    }
+
+    pub fn preheader(self) -> Option<Block> {
+        Block::new(unsafe { ffi::ptxopt_loop_preheader(self.0) })
+    }
+
+    pub fn is_innermost(self) -> bool {
+        unsafe { ffi::ptxopt_loop_is_innermost(self.0) }
+    }
+
+    pub fn contains(self, block: Block) -> bool {
+        unsafe { ffi::ptxopt_loop_contains(self.0, block.0) }
+    }
+
+    pub fn blocks(self) -> Vec<Block> {
+        let mut count = 0;
+        let start = unsafe { ffi::ptxopt_loop_blocks(self.0, &mut count) };
+        unsafe { std::slice::from_raw_parts(start, count) }
+            .iter()
+            .map(|&raw| Block(raw))
+            .collect()
+    }
+
+    /// Whether the loop's `!llvm.loop` node has this entry.
+    pub fn has_attribute(self, name: &str) -> bool {
+        unsafe { ffi::ptxopt_loop_has_attribute(self.0, c_string(name).as_ptr()) }
+    }
+}

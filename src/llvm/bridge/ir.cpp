@@ -1,0 +1,172 @@
+// Views and edits of the IR that LLVM's C API lacks in at least one supported version.
+
+#include "llvm/Analysis/InlineCost.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/GetElementPtrTypeIterator.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/Operator.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/SSAUpdater.h"
+
+using namespace llvm;
+
+// In the order of `Flag` in value.rs.
+enum class Flag : unsigned { NoSignedWrap, NoUnsignedWrap, NonNegative, Convergent, Reads, Writes };
+// In the order of `RemarkKind` in diagnostics.rs.
+enum class RemarkKind : unsigned { Done, Missed, Fact };
+
+template <class Remark>
+static void emitRemark(Function *F, Instruction *At, StringRef Name, StringRef Text) {
+  DiagnosticLocation Where(F->getSubprogram());
+  if (At && At->getDebugLoc())
+    Where = DiagnosticLocation(At->getDebugLoc());
+  Remark R("ptx-load-opt", Name, Where, At ? At->getParent() : &F->getEntryBlock());
+  R << Text;
+  F->getContext().diagnose(R);
+}
+
+extern "C" {
+
+bool ptxopt_has_flag(Value *V, Flag Which) {
+  auto *I = dyn_cast<Instruction>(V);
+  auto *Arithmetic = dyn_cast<OverflowingBinaryOperator>(V);
+  switch (Which) {
+  case Flag::NoSignedWrap:
+    return Arithmetic && Arithmetic->hasNoSignedWrap();
+  case Flag::NoUnsignedWrap:
+    return Arithmetic && Arithmetic->hasNoUnsignedWrap();
+  case Flag::NonNegative:
+#if LLVM_VERSION_MAJOR >= 18
+    return isa<ZExtInst>(V) && I->hasNonNeg();
+#else
+    return false;
+#endif
+  case Flag::Convergent:
+    return isa<CallBase>(V) && cast<CallBase>(V)->isConvergent();
+  case Flag::Reads:
+    return I && I->mayReadFromMemory();
+  case Flag::Writes:
+    return I && I->mayWriteToMemory();
+  }
+  return false;
+}
+
+bool ptxopt_call_returns(CallBase *Call) { return Call->willReturn(); }
+bool ptxopt_call_only_touches_arguments(CallBase *Call) {
+  return Call->onlyAccessesInaccessibleMemOrArgMem();
+}
+bool ptxopt_call_has_bundles(CallBase *Call) { return Call->hasOperandBundles(); }
+Function *ptxopt_direct_callee(CallBase *Call) { return Call->getCalledFunction(); }
+void ptxopt_set_callee(CallBase *Call, Function *F) { Call->setCalledFunction(F); }
+bool ptxopt_is_interposable(GlobalValue *G) { return G->isInterposable(); }
+bool ptxopt_comes_before(Instruction *A, Instruction *B) { return A->comesBefore(B); }
+
+const char *ptxopt_assembly(CallBase *Call, size_t *Length, bool *HasSideEffects) {
+  auto *Assembly = dyn_cast<InlineAsm>(Call->getCalledOperand());
+  if (!Assembly)
+    return nullptr;
+  *HasSideEffects = Assembly->hasSideEffects();
+  *Length = Assembly->getAsmString().size();
+  return Assembly->getAsmString().data();
+}
+
+// Splits a GEP into a constant and one byte scale for each index operand.
+bool ptxopt_gep_scales(const Module *M, GEPOperator *Gep, int64_t *Constant, int64_t *Scales) {
+  if (Gep->getType()->isVectorTy())
+    return false;
+  const DataLayout &Layout = M->getDataLayout();
+  *Constant = 0;
+  for (auto It = gep_type_begin(Gep), End = gep_type_end(Gep); It != End; ++It, ++Scales) {
+    if (StructType *Struct = It.getStructTypeOrNull()) {
+      unsigned Field = cast<ConstantInt>(It.getOperand())->getZExtValue();
+      *Constant += Layout.getStructLayout(Struct)->getElementOffset(Field);
+      *Scales = 0;
+      continue;
+    }
+    TypeSize Size = Layout.getTypeAllocSize(It.getIndexedType());
+    if (Size.isScalable())
+      return false;
+    *Scales = Size.getFixedValue();
+  }
+  return true;
+}
+
+void ptxopt_forbid_contraction(Instruction *I) { I->setHasAllowContract(false); }
+void ptxopt_drop_assumptions(Instruction *I) { I->dropPoisonGeneratingFlags(); }
+void ptxopt_copy_location(Instruction *To, Instruction *From) {
+  To->setDebugLoc(From->getDebugLoc());
+}
+
+void ptxopt_add_loop_attribute(Instruction *Latch, const char *Name) {
+  LLVMContext &Context = Latch->getContext();
+  SmallVector<Metadata *> Parts{nullptr};
+  if (MDNode *Old = Latch->getMetadata(LLVMContext::MD_loop))
+    Parts.append(Old->op_begin() + 1, Old->op_end());
+  Parts.push_back(MDNode::get(Context, MDString::get(Context, Name)));
+  MDNode *Id = MDNode::getDistinct(Context, Parts);
+  Id->replaceOperandWith(0, Id);
+  Latch->setMetadata(LLVMContext::MD_loop, Id);
+}
+
+BasicBlock *ptxopt_split_block(Instruction *First, const char *Name) {
+  return First->getParent()->splitBasicBlock(First, Name);
+}
+
+void ptxopt_rename_incoming(BasicBlock *Of, BasicBlock *Old, BasicBlock *New) {
+  Of->replacePhiUsesWith(Old, New);
+}
+
+// `Copy` is the value of `Original` on the paths through the end of `CopyBlock`.
+void ptxopt_merge_definitions(Instruction *Original, Value *Copy, BasicBlock *CopyBlock) {
+  SmallVector<Use *> Outside;
+  for (Use &U : Original->uses()) {
+    auto *User = cast<Instruction>(U.getUser());
+    if (isa<PHINode>(User) || User->getParent() != Original->getParent())
+      Outside.push_back(&U);
+  }
+  SSAUpdater Updater;
+  Updater.Initialize(Original->getType(), Original->getName());
+  Updater.AddAvailableValue(Original->getParent(), Original);
+  Updater.AddAvailableValue(CopyBlock, Copy);
+  for (Use *U : Outside)
+    Updater.RewriteUse(*U);
+}
+
+Function *ptxopt_clone_function(Function *F) {
+  ValueToValueMapTy Map;
+  Function *Clone = CloneFunction(F, Map);
+  Clone->setComdat(nullptr);
+  Clone->setVisibility(GlobalValue::DefaultVisibility);
+  Clone->setLinkage(GlobalValue::InternalLinkage);
+  return Clone;
+}
+
+bool ptxopt_inline(CallBase *Call) {
+  if (!isInlineViable(*Call->getCalledFunction()).isSuccess())
+    return false;
+  InlineFunctionInfo Info;
+  return InlineFunction(*Call, Info).isSuccess();
+}
+
+void ptxopt_remark(Function *F, Instruction *At, RemarkKind Kind, const char *Name,
+                   const char *Text) {
+  if (Kind == RemarkKind::Done)
+    emitRemark<OptimizationRemark>(F, At, Name, Text);
+  else if (Kind == RemarkKind::Missed)
+    emitRemark<OptimizationRemarkMissed>(F, At, Name, Text);
+  else
+    emitRemark<OptimizationRemarkAnalysis>(F, At, Name, Text);
+}
+
+void ptxopt_diagnose(Module *M, const char *Text, bool IsError) {
+  const Twine Message(Text);
+#if LLVM_VERSION_MAJOR >= 20
+  M->getContext().diagnose(DiagnosticInfoGeneric(Message, IsError ? DS_Error : DS_Warning));
+#else
+  M->getContext().diagnose(DiagnosticInfoInlineAsm(Message, IsError ? DS_Error : DS_Warning));
+#endif
+}
+}

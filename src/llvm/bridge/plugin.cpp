@@ -1,0 +1,102 @@
+// Registers the passes with the host's PassBuilder. Each one hands its module to Rust.
+
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/CommandLine.h"
+
+using namespace llvm;
+
+// Defined in entry.rs.
+extern "C" bool ptxopt_run_pass(Module *M, const char *Name, const char *Flag,
+                                const char *Parameters);
+extern "C" bool ptxopt_host_matches();
+
+namespace {
+
+struct Stage {
+  const char *Name;
+  const char *Class;
+};
+
+constexpr Stage Stages[] = {
+    {"ptx-load-opt", "PtxLoadOptPass"},
+    {"ptx-repair-args", "PtxRepairArgsPass"},
+    {"ptx-infer-args", "PtxInferArgsPass"},
+    {"ptx-guard", "PtxGuardPass"},
+    {"ptx-tag-loads", "PtxTagLoadsPass"},
+    {"ptx-widen-loads", "PtxWidenLoadsPass"},
+    {"print<ptx-memory>", "PtxMemoryPrinterPass"},
+    {"ptx-launch-facts", "PtxLaunchFactsPass"},
+};
+constexpr size_t Everything = 0, Repair = 1;
+
+// Written once, while the host parses its command line. Another LLVM lays options out
+// differently, so there the flag is not registered at all.
+const cl::opt<std::string> *const OptionsFlag =
+    ptxopt_host_matches() ? new cl::opt<std::string>("ptx-load-opt", cl::value_desc("a;b"),
+                                                     cl::desc("Options of the ptx-load-opt plugin"))
+                          : nullptr;
+
+template <size_t Index> struct StagePass : PassInfoMixin<StagePass<Index>> {
+  std::string Parameters;
+
+  explicit StagePass(StringRef Parameters = "") : Parameters(Parameters.str()) {}
+
+  static StringRef name() { return Stages[Index].Class; }
+
+  void printPipeline(raw_ostream &Out, function_ref<StringRef(StringRef)>) {
+    Out << Stages[Index].Name;
+    if (!Parameters.empty())
+      Out << '<' << Parameters << '>';
+  }
+
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+    const char *Flag = OptionsFlag ? OptionsFlag->c_str() : "";
+    bool Changed = ptxopt_run_pass(&M, Stages[Index].Name, Flag, Parameters.c_str());
+    return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  }
+};
+
+template <size_t Index> void registerStage(PassBuilder &Builder) {
+  if (auto *Callbacks = Builder.getPassInstrumentationCallbacks())
+    Callbacks->addClassToPassName(Stages[Index].Class, Stages[Index].Name);
+  Builder.registerPipelineParsingCallback(
+      [](StringRef Text, ModulePassManager &Passes, ArrayRef<PassBuilder::PipelineElement>) {
+        if (!Text.consume_front(Stages[Index].Name))
+          return false;
+        if (!Text.empty() && !(Text.consume_front("<") && Text.consume_back(">")))
+          return false;
+        Passes.addPass(StagePass<Index>(Text));
+        return true;
+      });
+  if constexpr (Index + 1 < std::size(Stages))
+    registerStage<Index + 1>(Builder);
+}
+
+// LLVM 20 and later say which LTO phase a pipeline is for.
+[[maybe_unused]] bool isPreLink() { return false; }
+[[maybe_unused]] bool isPreLink(ThinOrFullLTOPhase Phase) {
+  return Phase == ThinOrFullLTOPhase::ThinLTOPreLink || Phase == ThinOrFullLTOPhase::FullLTOPreLink;
+}
+
+} // namespace
+
+extern "C" void ptxopt_register(PassBuilder &Builder) {
+  registerStage<0>(Builder);
+
+  // A false `noalias` must go before any pass exploits it.
+  auto Early = [](ModulePassManager &Passes, OptimizationLevel Level, auto...) {
+    if (Level != OptimizationLevel::O0)
+      Passes.addPass(StagePass<Repair>());
+  };
+  Builder.registerPipelineEarlySimplificationEPCallback(Early);
+  Builder.registerFullLinkTimeOptimizationEarlyEPCallback(Early);
+
+  // Everything else runs last, where no later pass can merge a fast copy with its fallback.
+  auto Last = [](ModulePassManager &Passes, OptimizationLevel Level, auto... Phase) {
+    if (Level != OptimizationLevel::O0 && !isPreLink(Phase...))
+      Passes.addPass(StagePass<Everything>());
+  };
+  Builder.registerOptimizerLastEPCallback(Last);
+  Builder.registerFullLinkTimeOptimizationLastEPCallback(Last);
+}

@@ -1,0 +1,44 @@
+// Owns the analysis managers and runs LLVM's own passes on a function.
+
+#include "workspace.h"
+
+#include "llvm/Passes/PassBuilder.h"
+
+using namespace llvm;
+
+namespace {
+// The registered analyses refer to the builder, so it lives as long as they do.
+struct BuiltWorkspace {
+  PassBuilder Builder;
+  Workspace Managers;
+};
+} // namespace
+
+extern "C" {
+
+BuiltWorkspace *ptxopt_workspace_new(Workspace **Managers) {
+  auto *Built = new BuiltWorkspace;
+  Workspace &W = Built->Managers;
+  Built->Builder.registerModuleAnalyses(W.Modules);
+  Built->Builder.registerCGSCCAnalyses(W.Cycles);
+  Built->Builder.registerFunctionAnalyses(W.Functions);
+  Built->Builder.registerLoopAnalyses(W.Loops);
+  Built->Builder.crossRegisterProxies(W.Loops, W.Functions, W.Cycles, W.Modules);
+  *Managers = &W;
+  return Built;
+}
+
+void ptxopt_workspace_free(BuiltWorkspace *Built) { delete Built; }
+
+void ptxopt_forget(Workspace *W, Function *F) { W->Functions.clear(*F, F->getName()); }
+
+bool ptxopt_run_passes(BuiltWorkspace *Built, Function *F, const char *Pipeline) {
+  FunctionPassManager Passes;
+  if (Error Failure = Built->Builder.parsePassPipeline(Passes, Pipeline)) {
+    consumeError(std::move(Failure));
+    return false;
+  }
+  Passes.run(*F, Built->Managers.Functions);
+  return true;
+}
+}

@@ -1,0 +1,72 @@
+//! Source locations, and messages sent through the host's diagnostics.
+
+use super::sys::core::*;
+use super::{Function, Module, Value, c_string, copy_text, ffi};
+
+/// Which of `-Rpass`, `-Rpass-missed` and `-Rpass-analysis` shows a remark.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum RemarkKind {
+    Done,
+    Missed,
+    Fact,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Location {
+    pub directory: String,
+    pub file: String,
+    pub line: u32,
+    pub column: u32,
+}
+
+impl Value {
+    /// Where debug info places this instruction.
+    pub fn location(self) -> Option<Location> {
+        let line = if self.is_instruction() {
+            unsafe { LLVMGetDebugLocLine(self.0) }
+        } else {
+            0
+        };
+        if line == 0 {
+            return None;
+        }
+        let mut length = 0;
+        unsafe {
+            let file = LLVMGetDebugLocFilename(self.0, &mut length);
+            let file = copy_text(file, length as usize);
+            let directory = LLVMGetDebugLocDirectory(self.0, &mut length);
+            let directory = copy_text(directory, length as usize);
+            Some(Location {
+                directory,
+                file,
+                line,
+                column: LLVMGetDebugLocColumn(self.0),
+            })
+        }
+    }
+}
+
+impl Function {
+    /// Emits an optimization remark at an instruction of this function, or at its start.
+    pub fn remark(self, at: Option<Value>, kind: RemarkKind, name: &str, text: &str) {
+        let at = at
+            .filter(|at| at.is_instruction())
+            .map_or(std::ptr::null_mut(), |at| at.0);
+        let (name, text) = (c_string(name), c_string(text));
+        if !self.is_declaration() {
+            unsafe { ffi::ptxopt_remark(self.0, at, kind, name.as_ptr(), text.as_ptr()) }
+        }
+    }
+}
+
+impl Module {
+    /// Makes the host fail with this message.
+    pub fn report_error(self, text: &str) {
+        unsafe { ffi::ptxopt_diagnose(self.0, c_string(text).as_ptr(), true) }
+    }
+
+    pub fn report_warning(self, text: &str) {
+        unsafe { ffi::ptxopt_diagnose(self.0, c_string(text).as_ptr(), false) }
+    }
+}

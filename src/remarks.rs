@@ -1,0 +1,81 @@
+//! What the plugin decided and why. Each remark goes to the host and into a record for the report.
+
+use std::collections::HashSet;
+
+pub use crate::llvm::RemarkKind;
+use crate::llvm::{Function, Location, Value};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Remark {
+    pub kind: RemarkKind,
+    /// A stable name for this kind of decision, such as `NotTagged`.
+    pub name: &'static str,
+    pub function: String,
+    /// The pointer concerned, named as by `analysis::names`.
+    pub pointer: Option<String>,
+    pub location: Option<Location>,
+    /// What was done, or not done and why.
+    pub message: String,
+    /// What the user can do about a miss.
+    pub remedy: Option<String>,
+    /// The tests of a guard, one readable line each.
+    pub guard: Vec<String>,
+}
+
+impl Remark {
+    pub fn new(kind: RemarkKind, name: &'static str, message: impl Into<String>) -> Remark {
+        Remark {
+            kind,
+            name,
+            function: String::new(),
+            pointer: None,
+            location: None,
+            message: message.into(),
+            remedy: None,
+            guard: Vec::new(),
+        }
+    }
+
+    pub fn about(self, pointer: Option<String>) -> Remark {
+        Remark { pointer, ..self }
+    }
+
+    pub fn with_remedy(self, remedy: Option<&str>) -> Remark {
+        Remark {
+            remedy: remedy.map(str::to_owned),
+            ..self
+        }
+    }
+
+    /// The whole remark on one line.
+    pub fn text(&self) -> String {
+        let mut text = self.message.clone();
+        if !self.guard.is_empty() {
+            text += &format!("; the guard tests: {}", self.guard.join(", "));
+        }
+        if let Some(remedy) = &self.remedy {
+            text += &format!("; {remedy}");
+        }
+        text
+    }
+}
+
+#[derive(Default)]
+pub struct Remarks {
+    pub emitted: Vec<Remark>,
+    seen: HashSet<Remark>,
+}
+
+impl Remarks {
+    /// Emits a remark, once: the unrolled copies of a load share theirs.
+    pub fn emit(&mut self, function: Function, at: Option<Value>, mut remark: Remark) {
+        remark.function = function.name();
+        remark.location = at.and_then(Value::location);
+        if self.seen.insert(remark.clone()) {
+            let text = remark.text();
+            log::debug!("{}: {text}", remark.function);
+            function.remark(at, remark.kind, remark.name, &text);
+            self.emitted.push(remark);
+        }
+    }
+}
