@@ -2,8 +2,10 @@
 
 use std::sync::Once;
 
+use crate::launch;
 use crate::llvm::Module;
 use crate::options::Options;
+use crate::remarks::Remarks;
 
 /// Starts the debug log that `PTX_LOAD_OPT_LOG` asks for.
 pub fn start_logging() {
@@ -18,12 +20,15 @@ pub fn start_logging() {
 /// Runs one of the registered passes and returns whether the module may have changed.
 /// Its `parameters` override the host's `flag`, which overrides the environment.
 pub(crate) fn run_named_pass(
-    _module: Module,
-    _name: &str,
+    module: Module,
+    name: &str,
     flag: &str,
     parameters: &str,
 ) -> Result<bool, String> {
     start_logging();
+    if name == "ptx-launch-facts" {
+        return launch::write_facts(module, parameters, &mut Remarks::default()).map(|()| false);
+    }
     let mut options = Options::from_environment()?;
     options.apply(flag)?;
     options.apply(parameters)?;

@@ -6,6 +6,7 @@
 
 pub mod analysis;
 pub mod driver;
+pub mod launch;
 pub mod llvm;
 pub mod options;
 pub mod remarks;

@@ -14,6 +14,7 @@ mod edit;
 mod entry;
 mod ffi;
 mod function;
+mod host;
 mod module;
 mod types;
 mod value;

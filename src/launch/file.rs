@@ -1,0 +1,321 @@
+//! The facts file: TOML with a version first and an end mark last. See docs/launch-facts.md.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::io::Write;
+use std::path::{Component, Path};
+
+use serde::Deserialize;
+
+use super::signature::{Signature, slot_name};
+use crate::analysis::given::{LaunchFacts, Slot};
+use crate::llvm::{Function, Value};
+
+const VERSION: u64 = 1;
+const END: &str = "\n[end]\n";
+const REGENERATE: &str = "regenerate it with ptx-launch-facts";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct KernelFacts {
+    pub signature: Signature,
+    pub facts: LaunchFacts,
+}
+
+/// What one host module proves about its kernels, by their device names.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct FactsFile {
+    /// The one source file that the facts cover; `None` for a whole program.
+    pub(super) source: Option<String>,
+    pub(super) kernels: BTreeMap<String, KernelFacts>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredFile {
+    #[serde(rename = "version")]
+    _version: u64,
+    source: Option<String>,
+    #[serde(default)]
+    kernel: BTreeMap<String, StoredKernel>,
+    #[serde(rename = "end")]
+    _end: toml::Table,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredKernel {
+    parameters: Signature,
+    #[serde(default)]
+    pointer: BTreeMap<String, StoredPointer>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredPointer {
+    align: u64,
+    confined: bool,
+    distinct: Vec<String>,
+}
+
+impl StoredKernel {
+    fn validate(self) -> Result<KernelFacts, String> {
+        let slots = self.parameters.slots();
+        let slot = |name: &str| {
+            let found = slots.iter().copied().find(|&slot| slot_name(slot) == name);
+            found.ok_or_else(|| format!("'{name}' is not one of its pointers"))
+        };
+        let mut facts = LaunchFacts::default();
+        for (name, pointer) in &self.pointer {
+            let this = slot(name)?;
+            if !pointer.align.is_power_of_two() || pointer.align > 1 << 32 {
+                return Err(format!("{} is not an alignment", pointer.align));
+            }
+            if pointer.align > 1 {
+                facts.alignment.insert(this, pointer.align);
+            }
+            if pointer.confined {
+                facts.confined.insert(this);
+            }
+            for other in &pointer.distinct {
+                let other = slot(other)?;
+                if other == this {
+                    return Err(format!("pointer {name} cannot be distinct from itself"));
+                }
+                facts.distinct.insert((this.min(other), this.max(other)));
+            }
+        }
+        Ok(KernelFacts {
+            signature: self.parameters,
+            facts,
+        })
+    }
+}
+
+impl FactsFile {
+    pub fn read(path: &Path) -> Result<FactsFile, String> {
+        let bytes = std::fs::read(path)
+            .map_err(|error| format!("cannot read the facts file {}: {error}", path.display()))?;
+        FactsFile::parse(&String::from_utf8_lossy(&bytes))
+            .map_err(|error| format!("the facts file {} {error}", path.display()))
+    }
+
+    fn parse(text: &str) -> Result<FactsFile, String> {
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        // Read before the rest, whose syntax a later version may change.
+        let version = text.lines().find_map(|line| {
+            let number = line.strip_prefix("version")?.trim().strip_prefix('=')?;
+            number.trim().parse::<u64>().ok()
+        });
+        if let Some(newer) = version.filter(|&version| version > VERSION) {
+            return Err(format!(
+                "has version {newer}, which is newer than this plugin's version {VERSION}; \
+                 upgrade the plugin or {REGENERATE}"
+            ));
+        }
+        if !text.contains(END) {
+            return Err(format!(
+                "is truncated, or is not a facts file: it lacks the last line '[end]'; {REGENERATE}"
+            ));
+        }
+        if version != Some(VERSION) {
+            return Err(format!("states no known version; {REGENERATE}"));
+        }
+        let stored: StoredFile =
+            toml::from_str(&text).map_err(|error| format!("is malformed: {error}"))?;
+        let mut kernels = BTreeMap::new();
+        for (name, kernel) in stored.kernel {
+            let kernel = kernel
+                .validate()
+                .map_err(|error| format!("is malformed: in kernel {name}, {error}"))?;
+            kernels.insert(name, kernel);
+        }
+        Ok(FactsFile {
+            source: stored.source,
+            kernels,
+        })
+    }
+
+    /// Replaces the file at `path` in one step, so that a failure leaves the old one whole.
+    pub fn save(&self, path: &Path) -> Result<(), String> {
+        let write = || -> std::io::Result<()> {
+            let text = self.to_string();
+            // Renaming would replace a link, a pipe or a device instead of writing to it.
+            let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+            if path.metadata().is_ok_and(|existing| !existing.is_file()) {
+                return std::fs::write(path, text);
+            }
+            let mut builder = tempfile::Builder::new();
+            #[cfg(unix)]
+            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+            let mut file = builder.tempfile_in(path.parent().unwrap_or(Path::new(".")))?;
+            file.write_all(text.as_bytes())?;
+            file.persist(path)?;
+            Ok(())
+        };
+        write().map_err(|error| format!("cannot write the facts file {}: {error}", path.display()))
+    }
+
+    /// The facts for a kernel of a device module. An error means that the file is out of date.
+    pub fn for_kernel(&self, kernel: Function) -> Result<Option<LaunchFacts>, String> {
+        let name = kernel.name();
+        let Some(entry) = self.kernels.get(&name) else {
+            return Ok(None);
+        };
+        let signature = Signature::of_device_kernel(kernel);
+        if signature.as_ref() != Some(&entry.signature) {
+            let actual = signature.map_or("others".to_owned(), |actual| actual.to_string());
+            return Err(format!(
+                "the signature of kernel {name} no longer matches the facts file, which has the \
+                 parameters {} where the kernel has {actual}; {REGENERATE}",
+                entry.signature
+            ));
+        }
+        let is_namesake = (self.source.as_deref())
+            .is_some_and(|source| are_different_sources(source, &kernel.module().source_name()));
+        let applies = !is_namesake
+            && !is_address_used(kernel.as_value())
+            && entry.facts != LaunchFacts::default();
+        Ok(applies.then(|| entry.facts.clone()))
+    }
+}
+
+/// Whether code or data refers to this constant. The lists that only keep a symbol do not count.
+pub(super) fn is_address_used(constant: Value) -> bool {
+    constant.users().any(|user| {
+        if user.is_symbol() {
+            !matches!(&*user.name(), "llvm.used" | "llvm.compiler.used")
+        } else {
+            user.is_instruction() || is_address_used(user)
+        }
+    })
+}
+
+/// Whether two modules name different source files, from whichever folders they were compiled in.
+fn are_different_sources(a: &str, b: &str) -> bool {
+    // IR that names no source is named after its own file, or after the tool that made it.
+    let is_source = |name: &str| {
+        let extension = Path::new(name).extension();
+        extension.is_some_and(|extension| extension != "ll" && extension != "bc")
+    };
+    let from_the_end = |name| {
+        let parts = Path::new(name).components().rev();
+        parts.take_while(|part| matches!(part, Component::Normal(_)))
+    };
+    is_source(a) && is_source(b) && from_the_end(a).zip(from_the_end(b)).any(|(a, b)| a != b)
+}
+
+fn quoted(text: &str) -> String {
+    toml::Value::from(text).to_string()
+}
+
+impl fmt::Display for KernelFacts {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(out, "parameters = [")?;
+        for parameter in &self.signature.0 {
+            match (parameter.bytes, &parameter.pointers[..]) {
+                (bytes, []) => writeln!(out, "  {{ bytes = {bytes} }},")?,
+                (bytes, at) => writeln!(out, "  {{ bytes = {bytes}, pointers = {at:?} }},")?,
+            }
+        }
+        writeln!(out, "]")?;
+        let slots = self.signature.slots();
+        for &slot in &slots {
+            let is_distinct = |other: &Slot| self.facts.are_distinct(slot, *other);
+            let others = slots.iter().copied().filter(is_distinct);
+            writeln!(
+                out,
+                "pointer.{} = {{ align = {}, confined = {}, distinct = {:?} }}",
+                quoted(&slot_name(slot)),
+                self.facts.alignment.get(&slot).unwrap_or(&1),
+                self.facts.confined.contains(&slot),
+                others.map(slot_name).collect::<Vec<_>>(),
+            )?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for FactsFile {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(
+            out,
+            "# Written by ptx-launch-facts. Regenerate it whenever host code changes."
+        )?;
+        writeln!(out, "version = {VERSION}")?;
+        if let Some(source) = &self.source {
+            writeln!(out, "source = {}", quoted(source))?;
+        }
+        for (name, kernel) in &self.kernels {
+            write!(out, "\n[kernel.{}]\n{kernel}", quoted(name))?;
+        }
+        out.write_str(END)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SAMPLE: &str = r#"# Written by ptx-launch-facts. Regenerate it whenever host code changes.
+version = 1
+source = "a.cu"
+
+[kernel."_Z1k"]
+parameters = [
+  { bytes = 8, pointers = [0] },
+  { bytes = 4 },
+  { bytes = 24, pointers = [8, 16] },
+]
+pointer."0" = { align = 256, confined = true, distinct = ["2+8"] }
+pointer."2+8" = { align = 4, confined = false, distinct = ["0"] }
+pointer."2+16" = { align = 1, confined = false, distinct = [] }
+
+[end]
+"#;
+
+    #[test]
+    fn a_file_is_written_as_it_was_read() {
+        assert_eq!(FactsFile::parse(SAMPLE).unwrap().to_string(), SAMPLE);
+    }
+
+    #[test]
+    fn windows_text_is_the_same_file() {
+        let windows = format!("\u{feff}{}", SAMPLE.replace('\n', "\r\n"));
+        assert_eq!(FactsFile::parse(&windows).unwrap().to_string(), SAMPLE);
+    }
+
+    #[test]
+    fn every_cut_is_detected() {
+        for length in 0..SAMPLE.len() {
+            let error = FactsFile::parse(&SAMPLE[..length]).unwrap_err();
+            assert!(error.contains("truncated"), "{length}: {error}");
+        }
+    }
+
+    #[test]
+    fn a_newer_version_is_named_whatever_follows() {
+        let error = FactsFile::parse("version = 2\nnew syntax").unwrap_err();
+        assert!(error.contains("version 2"), "{error}");
+    }
+
+    #[test]
+    fn impossible_facts_are_refused() {
+        for (old, new) in [
+            ("align = 4", "align = 3"),
+            (r#"["2+8"]"#, r#"["1"]"#),
+            (r#"["2+8"]"#, r#"["0"]"#),
+            ("confined", "confirmed"),
+        ] {
+            let error = FactsFile::parse(&SAMPLE.replace(old, new)).unwrap_err();
+            assert!(error.contains("malformed"), "{new}: {error}");
+        }
+    }
+
+    #[test]
+    fn sources_are_compared_from_the_end() {
+        assert!(!are_different_sources("../src/a.cu", "/home/p/src/a.cu"));
+        assert!(!are_different_sources("a.cu", "device.ll"));
+        assert!(are_different_sources("a.cu", "b.cu"));
+        assert!(are_different_sources("x/a.cu", "y/a.cu"));
+    }
+}
