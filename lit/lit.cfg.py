@@ -15,9 +15,12 @@ OLDEST, NEWEST = 16, 22
 VERSION = int(lit_config.params.get("llvm", os.environ.get("LLVM", NEWEST)))
 
 
-def locate(what: str) -> str:
-    command = [str(ROOT / "scripts" / "locate.sh"), what, str(VERSION)]
+def output_of(*command: str) -> str:
     return subprocess.run(command, capture_output=True, text=True, check=False).stdout.strip()
+
+
+def locate(what: str) -> str:
+    return output_of(str(ROOT / "scripts" / "locate.sh"), what, str(VERSION))
 
 
 def substitute(name: str, *words: object) -> None:
@@ -42,15 +45,17 @@ config.excludes = ["Inputs"]
 config.test_source_root = str(ROOT / "ir-tests")
 config.test_exec_root = os.path.join(locate("target"), "lit")
 
-search_path = os.pathsep.join([llvm_bin, os.environ["PATH"]])
+search_path = os.pathsep.join([llvm_bin, locate("test-tools"), os.environ["PATH"]])
+search_path += f"{os.pathsep}{ROOT}/.tools/python/bin{os.pathsep}{ROOT}/.tools/julia/bin"
 config.environment.update(PATH=search_path, LLVM=str(VERSION), PLUGIN=plugin, CUDA_PATH=cuda)
 config.environment["LLVM_CONFIG"] = os.path.join(llvm_bin, "llvm-config")
 for variable in ("HOME", "CARGO_HOME", "RUSTUP_HOME"):
     if variable in os.environ:
         config.environment[variable] = os.environ[variable]
 
+bare_python = [sys.executable, "-I", "-S"]  # Starts faster.
 # Tests are written in the newest spelling; older tools get their input through a filter.
-downgrade = [] if VERSION == NEWEST else [sys.executable, ROOT / "lit" / "downgrade.py", VERSION]
+downgrade = [] if VERSION == NEWEST else [*bare_python, ROOT / "lit" / "downgrade.py", VERSION]
 ptx_version = "+ptx78" if VERSION == 16 else "+ptx80"  # LLVM 16 knows nothing newer.
 device_only = ["-x", "cuda", "--cuda-device-only", "--cuda-gpu-arch=sm_90", "-Wno-unknown-cuda-version"]
 
@@ -64,7 +69,7 @@ substitute("clang", f"{llvm_bin}/clang")
 substitute("cuda", f"{llvm_bin}/clang++", *device_only, f"--cuda-path={cuda}")
 substitute("cuda_path", cuda)
 substitute("ptxas", f"{cuda}/bin/ptxas", "-arch=sm_90")
-substitute("expect", sys.executable, ROOT / "scripts" / "ptx_loads.py", "expect")
+substitute("expect", *bare_python, ROOT / "scripts" / "ptx_loads.py", "expect")
 substitute("python", sys.executable)
 substitute("root", ROOT)
 
@@ -75,3 +80,22 @@ if cuda:
     for program in ("fatbinary", "nvlink", "cuobjdump"):
         if shutil.which(program, path=f"{cuda}/bin"):
             config.available_features.add(program)
+
+front_ends = {
+    "cmake": shutil.which("cmake", path=search_path),
+    "mlir": shutil.which("mlir-opt", path=llvm_bin),
+    "opencl": locate("libclc"),
+    "openmp": locate("openmp"),
+    "fortran": shutil.which("flang", path=llvm_bin),
+    "numba": any(ROOT.glob(".tools/python/lib/*/site-packages/numba_cuda")),
+    "julia": shutil.which("julia", path=search_path),
+}
+config.available_features.update(name for name, present in front_ends.items() if present)
+rustc = re.search(rf"release: (\d+\.\d+).*LLVM version: {VERSION}\.", output_of("sh", "-c", "rustc -vV"), re.DOTALL)
+if rustc:
+    config.available_features.add(f"rustc-{rustc[1]}")
+
+# CI names the features that it installed, so that a broken probe cannot skip their tests unseen.
+missing = set(lit_config.params.get("require", "").replace(",", " ").split()) - config.available_features
+if missing:
+    lit_config.fatal(f"required, but not found: {', '.join(sorted(missing))}")

@@ -1,11 +1,14 @@
 #!/usr/bin/env bash
 # Prints where a tool is, or prints nothing and fails.
 #
-#   locate.sh llvm [N]     LLVM N's bin folder (default: $LLVM, else 22)
-#   locate.sh lit [N]      the lit test runner
-#   locate.sh cuda         a CUDA toolkit, laid out as clang's --cuda-path wants it
-#   locate.sh target [N]   cargo's target folder for LLVM N
-#   locate.sh plugin [N]   $PLUGIN, else the plugin built last for LLVM N
+#   locate.sh llvm [N]         LLVM N's bin folder (default: $LLVM, else 22)
+#   locate.sh test-tools [N]   the folder of its FileCheck and `not`
+#   locate.sh lit [N]          the lit test runner
+#   locate.sh libclc [N]       OpenCL's built-in functions for NVPTX, as bitcode
+#   locate.sh openmp [N]       OpenMP's device runtime for NVPTX, as bitcode
+#   locate.sh cuda             a CUDA toolkit, laid out as clang's --cuda-path wants it
+#   locate.sh target [N]       cargo's target folder for LLVM N
+#   locate.sh plugin [N]       $PLUGIN, else the plugin built last for LLVM N
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -22,6 +25,27 @@ llvm() {
     fi
   done
   return 1
+}
+
+test-tools() {
+  local bin file_check
+  bin=$(llvm) || return 1
+  file_check=$(first_file "$bin/FileCheck" "$bin/../libexec/llvm/FileCheck") || return 1
+  dirname "$file_check"
+}
+
+libclc() {
+  local bin
+  bin=$(llvm) || return 1
+  # Debian's versions share one path, and an older LLVM cannot read a newer one's bitcode.
+  if dpkg-query --listfiles "libclc-$version" 2>/dev/null | grep 'nvptx64--nvidiacl\.bc$'; then return; fi
+  first_file "$bin/../share/clc/nvptx64--nvidiacl.bc"
+}
+
+openmp() {
+  local bin
+  bin=$(llvm) || return 1
+  first_file "$bin"/../lib/libomptarget-nvptx-sm_90.bc
 }
 
 lit() {
@@ -61,6 +85,17 @@ plugin() {
   fi
 }
 
+first_file() {
+  local path
+  for path; do
+    if [[ -f $path ]]; then
+      realpath --no-symlinks "$path"
+      return
+    fi
+  done
+  return 1
+}
+
 first_command() {
   local name
   for name; do
@@ -70,9 +105,9 @@ first_command() {
 }
 
 case ${1:-} in
-  llvm | lit | cuda | target | plugin) "$1" ;;
+  llvm | test-tools | lit | libclc | openmp | cuda | target | plugin) "$1" ;;
   *)
-    echo "usage: $0 llvm|lit|cuda|target|plugin [LLVM version]" >&2
+    echo "usage: $0 llvm|test-tools|lit|libclc|openmp|cuda|target|plugin [LLVM version]" >&2
     exit 2
     ;;
 esac
