@@ -1,0 +1,33 @@
+; With %in equal to %out each thread's own two addresses differ, yet it reads what its neighbour wrote, so a
+; guard must cover all threads.
+;
+; RUN: %opt -passes='ptx-load-opt<guards=profitable>' -S %s -o %t.profitable.ll
+; RUN: %opt -passes='ptx-load-opt<guards=always>' -S %s -o %t.always.ll
+; RUN: %opt -passes='ptx-load-opt<guards=never>' -S %s -o %t.never.ll
+; RUN: %llc < %t.profitable.ll | %expect keeps-plain
+; RUN: %llc < %t.always.ll | %expect keeps-plain
+; RUN: %llc < %t.never.ll | %expect keeps-plain
+; RUN: FileCheck %s < %t.never.ll
+;
+; CHECK: = load i32, {{.*}}, align {{[0-9]+(, !(tbaa|alias.scope|noalias) ![0-9]+)*$}}
+
+target datalayout = "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64"
+target triple = "nvptx64-nvidia-cuda"
+
+define ptx_kernel void @kernel(ptr %in, ptr %out, ptr noalias %res) {
+entry:
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %i = zext i32 %tid to i64
+  %dst = getelementptr inbounds i32, ptr %out, i64 %i
+  store i32 %tid, ptr %dst, align 4
+  call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
+  %j = xor i64 %i, 1
+  %v.addr = getelementptr inbounds i32, ptr %in, i64 %j
+  %v = load i32, ptr %v.addr, align 4
+  %r.addr = getelementptr inbounds i32, ptr %res, i64 %i
+  store i32 %v, ptr %r.addr, align 4
+  ret void
+}
+
+declare i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+declare void @llvm.nvvm.barrier.cta.sync.aligned.all(i32)

@@ -1,0 +1,35 @@
+; The kernel is also called by a function that has just written its input, so its entry is not the start of
+; the launch.
+;
+; RUN: %opt -passes='ptx-load-opt<guards=profitable>' -S %s -o %t.profitable.ll
+; RUN: %opt -passes='ptx-load-opt<guards=always>' -S %s -o %t.always.ll
+; RUN: %opt -passes='ptx-load-opt<guards=never>' -S %s -o %t.never.ll
+; RUN: %llc < %t.profitable.ll | %expect keeps-plain
+; RUN: %llc < %t.always.ll | %expect keeps-plain
+; RUN: %llc < %t.never.ll | %expect keeps-plain
+; RUN: FileCheck %s < %t.never.ll
+;
+; CHECK: = load i32, {{.*}}, align {{[0-9]+(, !(tbaa|alias.scope|noalias) ![0-9]+)*$}}
+
+target datalayout = "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64"
+target triple = "nvptx64-nvidia-cuda"
+
+define ptx_kernel void @kernel(ptr %in, ptr noalias %out) {
+entry:
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %i = zext i32 %tid to i64
+  %v.addr = getelementptr inbounds i32, ptr %in, i64 %i
+  %v = load i32, ptr %v.addr, align 4
+  %dst = getelementptr inbounds i32, ptr %out, i64 %i
+  store i32 %v, ptr %dst, align 4
+  ret void
+}
+
+define void @prepare_and_run(ptr %buf, ptr %out, i64 %k) {
+  %cell.addr = getelementptr inbounds i32, ptr %buf, i64 %k
+  store i32 1, ptr %cell.addr, align 4
+  call ptx_kernel void @kernel(ptr %buf, ptr %out)
+  ret void
+}
+
+declare i32 @llvm.nvvm.read.ptx.sreg.tid.x()
