@@ -1,0 +1,152 @@
+"""Runs the plugin with guards=always over IR that it was not written for, and checks what must always hold.
+
+    check_modules.py --plugin FILE [--ptxas FILE] [--expect-guards] MODULE...
+
+opt neither crashes nor hangs, its output is valid, debug locations are kept, a second run adds no guard,
+and llc and ptxas accept the result if they accepted the input. opt and llc come from PATH.
+"""
+
+import argparse
+import os
+import re
+import subprocess
+import sys
+from collections import Counter
+from dataclasses import dataclass
+
+TIME_LIMIT_SECONDS = 600
+# Merged and hoisted instructions rightly give up their lines, but they are few.
+LEAST_SHARE_OF_LINES_KEPT = 0.9
+
+DEFINITION = re.compile(r'^define [^@]*@("[^"]+"|[\w.$-]+)(.*)\n((?:(?!}).*\n)*)}', re.MULTILINE)
+LOCATION = re.compile(r"^(!\d+) = (?:distinct )?!DILocation\(line: ([1-9]\d*)", re.MULTILINE)
+FAST_PATH = re.compile(r'^"?ptx\.fast\S*:', re.MULTILINE)
+
+
+class Failure(Exception):
+    pass
+
+
+@dataclass
+class Tools:
+    plugin: str
+    ptxas: str | None
+
+    def optimize(self, ir: str) -> str:
+        return run("opt", f"-load-pass-plugin={self.plugin}", "-passes=ptx-load-opt<guards=always>", "-S", stdin=ir)
+
+    def assemble(self, ir: str) -> None:
+        ptx = run("llc", "-march=nvptx64", "-mcpu=sm_90", stdin=ir)
+        if self.ptxas:
+            # -c allows external functions, and ptxas takes full debug information only with -g.
+            debug = ["-g"] if re.search(r"^\.target.*debug", ptx, re.MULTILINE) else []
+            run(self.ptxas, "-arch=sm_90", "-c", *debug, "-", "-o", os.devnull, stdin=ptx)
+
+
+def run(*command: str, stdin: str = "") -> str:
+    name = os.path.basename(command[0])
+    try:
+        done = subprocess.run(
+            command, input=stdin, capture_output=True, encoding="latin-1", timeout=TIME_LIMIT_SECONDS, check=False
+        )
+    except subprocess.TimeoutExpired:
+        raise Failure(f"{name} ran for more than {TIME_LIMIT_SECONDS} seconds") from None
+    # Broken debug information only draws a warning, and is then dropped.
+    if done.returncode != 0 or "invalid debug info" in done.stderr:
+        raise Failure(f"{name} exited with {done.returncode}:\n{done.stderr[:1500]}")
+    return done.stdout
+
+
+def source_lines(ir: str) -> set[str]:
+    line_of = dict(LOCATION.findall(ir))
+    return {line_of[node] for node in re.findall(r", !dbg (!\d+)", ir) if node in line_of}
+
+
+def has_unlocated(instruction: str, body: str) -> bool:
+    return any(instruction in line and "!dbg" not in line for line in body.splitlines())
+
+
+def check_debug_locations(before: str, after: str) -> None:
+    originals = {name: body for name, header, body in DEFINITION.findall(before) if "!dbg" in header}
+    for name, header, body in DEFINITION.findall(after):
+        if name not in originals:
+            continue
+        if "!dbg" not in header:
+            raise Failure(f"{name} lost its debug information")
+        for any_access, wide_access in ((" = load ", " = load <"), ("  store ", "  store <")):
+            if has_unlocated(wide_access, body) and not has_unlocated(any_access, originals[name]):
+                raise Failure(f"a vector {any_access.strip(' =')} in {name} has no debug location")
+    lines = source_lines(before)
+    kept = lines & source_lines(after)
+    if len(kept) < LEAST_SHARE_OF_LINES_KEPT * len(lines):
+        raise Failure(f"only {len(kept)} of {len(lines)} source lines are left")
+
+
+def census(ir: str) -> Counter[str]:
+    loads = re.findall(r" = load .*", ir)
+    return Counter(
+        {
+            "fast paths": len(FAST_PATH.findall(ir)),
+            "tagged loads": sum("!invariant.load" in load for load in loads),
+            "vector loads": sum(load.startswith(" = load <") for load in loads),
+        }
+    )
+
+
+def check(path: str, tools: Tools) -> Counter[str]:
+    """Returns what the plugin added to the module."""
+    before = run("opt", "-S", path)
+    after = tools.optimize(before)
+    check_debug_locations(before, after)
+    first, second = census(after), census(tools.optimize(after))
+    if second["fast paths"] > first["fast paths"]:
+        raise Failure(f"a second run made {second['fast paths']} fast paths out of {first['fast paths']}")
+    counts = Counter(kernels=len(re.findall(r"^define [^@]*\bptx_kernel\b", before, re.MULTILINE)))
+    counts += first - census(before)
+    try:
+        tools.assemble(after)
+    except Failure as failure:
+        try:
+            tools.assemble(before)
+        except Failure:
+            return counts + Counter({"modules that stock llc or ptxas refuses too": 1})
+        raise failure
+    return counts + Counter({"modules assembled": 1})
+
+
+def describe(counts: Counter[str]) -> str:
+    return ", ".join(f"{count} {what}" for what, count in counts.items())
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--plugin", required=True)
+    parser.add_argument("--ptxas")
+    parser.add_argument("--expect-guards", action="store_true", help="fail if no module gets a fast path")
+    parser.add_argument("modules", nargs="+")
+    arguments = parser.parse_args()
+    tools = Tools(arguments.plugin, arguments.ptxas)
+
+    total: Counter[str] = Counter()
+    failures = 0
+    for path in arguments.modules:
+        try:
+            counts = check(path, tools)
+        except Failure as failure:
+            failures += 1
+            print(f"FAIL {path}: {failure}", flush=True)
+        else:
+            total += counts
+            print(f"ok   {path}: {describe(counts)}", flush=True)
+    print(f"{failures} of {len(arguments.modules)} modules failed. The rest: {describe(total)}")
+
+    # Without these, the checks above could pass on nothing.
+    needed = ["modules assembled"] + ["fast paths"] * arguments.expect_guards
+    absent = [what for what in needed if total[what] == 0]
+    for what in absent:
+        print(f"FAIL no {what}")
+    return 1 if failures or absent else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

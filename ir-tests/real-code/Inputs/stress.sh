@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# stress.sh FOLDER COUNT: writes llvm-stress's functions for seeds 1 to COUNT as NVPTX kernels.
+set -euo pipefail
+
+for seed in $(seq "$2"); do
+  llvm-stress -seed="$seed" -size=$((50 + seed % 4 * 50)) |
+    sed 's/^define void/define ptx_kernel void/' |
+    opt -mtriple=nvptx64-nvidia-cuda -passes=debugify -debugify-level=locations -S -o "$1/$seed.ll"
+done
