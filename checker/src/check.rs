@@ -1,0 +1,209 @@
+//! Checks one case: transforms it, compiles each version once, and compares them on every launch.
+
+use crate::case::Case;
+use crate::fault::{Fault, Kind};
+use crate::launch::Launch;
+use crate::llvm::Module;
+use crate::machine::{self, Outcome};
+use crate::program::Program;
+use crate::report::Report;
+use crate::{guess, instrument, overlap};
+use fastrand::Rng;
+use std::io::Write;
+use std::path::Path;
+
+const O3: &str = "default<O3>";
+const GUESSED_LAUNCHES: usize = 96;
+/// Overlapping launches derived from each disjoint one.
+const OVERLAPS: usize = 3;
+
+/// Where the transformed module comes from.
+#[derive(Clone, Copy)]
+pub enum Transform<'a> {
+    Plugin(&'a Path),
+    /// The text of the result.
+    Given(&'a str),
+    /// A pipeline of LLVM's own passes.
+    Passes(&'a str),
+}
+
+fn bad_input(why: impl ToString) -> Fault {
+    Fault::new(Kind::BadInput, why.to_string())
+}
+
+/// The plugin's input.
+pub(crate) fn prepare(case: &Case) -> Result<Module, Fault> {
+    let module = Module::parse(&case.ir).map_err(bad_input)?;
+    if let Some(passes) = &case.prepare {
+        module.run_passes(passes, None).map_err(bad_input)?;
+    }
+    Ok(module)
+}
+
+fn run_plugin(case: &Case, before: &Module, plugin: &Path) -> Result<Module, Fault> {
+    let mut options: Vec<String> = case.options.split_terminator(';').map(Into::into).collect();
+    let mut plan = None;
+    if let Some(depth) = case.depth {
+        let file = plan.insert(tempfile::NamedTempFile::new().map_err(bad_input)?);
+        let entries: String = before
+            .kernels()
+            .iter()
+            .map(|k| format!("[kernel.{:?}]\ndepth = {depth}\n", k.name()))
+            .collect();
+        file.write_all(format!("version = 1\n{entries}").as_bytes())
+            .map_err(bad_input)?;
+        options.push(format!("plan={}", file.path().display()));
+    }
+    let pass = if options.is_empty() {
+        "ptx-load-opt".into()
+    } else {
+        format!("ptx-load-opt<{}>", options.join(";"))
+    };
+    let after = before.clone();
+    after.run_passes(&pass, Some(plugin)).map_err(bad_input)?;
+    after
+        .verify()
+        .map_err(|why| Fault::new(Kind::InvalidIr, why))?;
+    Ok(after)
+}
+
+/// The text of the plugin's input and of its output.
+pub fn before_and_after(case: &Case, plugin: &Path) -> Result<(String, String), Fault> {
+    let before = prepare(case)?;
+    Ok((before.text(), run_plugin(case, &before, plugin)?.text()))
+}
+
+fn compile(module: Module, track_poison: bool) -> Result<Program, Fault> {
+    instrument::compile(module, track_poison).map_err(|why| Fault::new(Kind::Unsupported, why))
+}
+
+fn compile_optimised(module: &Module) -> Result<Program, Fault> {
+    let optimised = module.clone();
+    optimised.run_passes(O3, None).map_err(bad_input)?;
+    compile(optimised, false)
+}
+
+/// With `optimise`, the transformed module is also run after `-O3`, which exploits false claims.
+pub fn check(case: &Case, transform: Transform, optimise: bool) -> Report {
+    let mut report = Report::default();
+    if let Err(fault) = try_check(case, transform, optimise, &mut report) {
+        report.fault = Some(fault);
+    }
+    report
+}
+
+fn try_check(
+    case: &Case,
+    transform: Transform,
+    optimise: bool,
+    report: &mut Report,
+) -> Result<(), Fault> {
+    let input = prepare(case)?;
+    if input.kernels().is_empty() {
+        return Err(bad_input("the module defines no kernel"));
+    }
+    let output = match transform {
+        Transform::Plugin(path) => run_plugin(case, &input, path)?,
+        Transform::Passes(pipeline) => {
+            let output = input.clone();
+            output.run_passes(pipeline, None).map_err(bad_input)?;
+            output
+        }
+        Transform::Given(text) => {
+            Module::parse(text).map_err(|why| Fault::new(Kind::InvalidIr, why))?
+        }
+    };
+    let mut comparison = Comparison {
+        before: compile(input.clone(), true)?,
+        optimised: optimise.then(|| compile_optimised(&output)).transpose()?,
+        after: compile(output, true)?,
+        stock_optimised: None,
+        input,
+        report,
+    };
+
+    let mut rng = Rng::with_seed(case.launches.first().map_or(0, |launch| launch.seed));
+    let mut launches: Vec<_> = case
+        .launches
+        .iter()
+        .map(|launch| (launch.clone(), case.overlap.clone()))
+        .collect();
+    if launches.is_empty() {
+        let keep_apart = guess::has_unchecked_promises(&comparison.input)
+            || case.options.contains("assume-noalias");
+        for kernel in &comparison.before.kernels {
+            for _ in 0..GUESSED_LAUNCHES {
+                let (launch, free) = guess::launch(&comparison.before, kernel, &mut rng);
+                launches.push((launch, if keep_apart { vec![] } else { free }));
+            }
+        }
+    }
+    for (launch, buffers) in launches {
+        let Some(disjoint) = comparison.compare(&launch)? else {
+            continue;
+        };
+        for _ in 0..OVERLAPS {
+            if let Some(overlapping) = overlap::derive(&launch, &disjoint, &buffers, &mut rng) {
+                comparison.compare(&overlapping)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+struct Comparison<'r> {
+    input: Module,
+    before: Program,
+    after: Program,
+    optimised: Option<Program>,
+    /// The input after `-O3`, compiled only when `optimised` has a fault.
+    stock_optimised: Option<Program>,
+    report: &'r mut Report,
+}
+
+impl Comparison<'_> {
+    /// Returns the original's run, unless the launch was skipped.
+    fn compare(&mut self, launch: &Launch) -> Result<Option<Outcome>, Fault> {
+        self.report.launches += 1;
+        let mut original = machine::observe(&self.before, launch);
+        let (fault, excused) = match original.fault.take() {
+            Some(fault) => {
+                let excused = fault.kind != Kind::BadInput;
+                (fault, excused)
+            }
+            None => match self.first_fault(launch, &original)? {
+                None => return Ok(Some(original)),
+                Some(fault) if fault.kind == Kind::Result && original.saw_nan => (
+                    Fault::new(Kind::Unsupported, "results that depend on a NaN's payload"),
+                    true,
+                ),
+                Some(fault) => (fault, false),
+            },
+        };
+        if excused {
+            *self.report.skipped.entry(fault.kind).or_default() += 1;
+            self.report.last_skip = Some(fault);
+            return Ok(None);
+        }
+        self.report.failing_launch = Some(launch.clone());
+        Err(fault)
+    }
+
+    fn first_fault(&mut self, launch: &Launch, original: &Outcome) -> Result<Option<Fault>, Fault> {
+        let after = machine::judge(&self.after, launch, original);
+        self.report.fast_launches += u64::from(after.took_fast_path);
+        let (None, Some(optimised)) = (&after.fault, &self.optimised) else {
+            return Ok(after.fault);
+        };
+        let Some(fault) = machine::judge(optimised, launch, original).fault else {
+            return Ok(None);
+        };
+        // `-O3` takes liberties of its own, such as dropping stores before a trap.
+        let stock = match &mut self.stock_optimised {
+            Some(stock) => stock,
+            empty => empty.insert(compile_optimised(&self.input)?),
+        };
+        let stock_agrees = machine::judge(stock, launch, original).fault.is_none();
+        Ok(stock_agrees.then(|| Fault::new(fault.kind, format!("after -O3, {}", fault.detail))))
+    }
+}

@@ -1,0 +1,412 @@
+//! A kernel's outline: loops, nests and straight stretches, with synchronisation between them.
+
+use super::address::{Pattern, Position};
+use super::statements::CELLS_PER_ROW;
+use super::{BOUNDS, Buffer, CELLS, Element, Generator, INPUTS, OUTPUTS, Role};
+
+/// How a loop counts. It runs while `counter relation end`.
+struct Counting {
+    first: String,
+    relation: &'static str,
+    end: End,
+    step: String,
+    downward: bool,
+    /// Added to the counter to give the position.
+    bias: i64,
+    flat: bool,
+}
+
+enum End {
+    Value(String),
+    /// Read from this address before every trip.
+    Loaded(String),
+}
+
+impl Generator {
+    fn special_register(&mut self, name: &str) -> String {
+        self.extras
+            .insert(format!("declare i32 @llvm.nvvm.read.ptx.sreg.{name}()"));
+        self.code
+            .early(format!("call i32 @llvm.nvvm.read.ptx.sreg.{name}()"))
+    }
+
+    fn global_thread(&mut self) -> String {
+        let [block, size, thread] =
+            ["ctaid.x", "ntid.x", "tid.x"].map(|name| self.special_register(name));
+        let first = self.code.value(format!("mul i32 {block}, {size}"));
+        let global = self.code.value(format!("add i32 {first}, {thread}"));
+        self.widen(global)
+    }
+
+    pub(super) fn kernel_body(&mut self) {
+        self.row = self.global_thread();
+        if self.chance(50) {
+            let first = self.argument(Role::FirstRow);
+            self.row = self.arithmetic("add", &self.row.clone(), first);
+        }
+        if !self.synchronises && self.chance(40) {
+            let rows = self.argument(Role::Rows);
+            let wanted = self.compare("lt", &self.row.clone(), &rows);
+            self.code.unless_jump(&wanted, "done");
+        }
+        for _ in 0..self.pick(&[1, 1, 2]) {
+            let sum = self.code.variable(self.working, "zeroinitializer");
+            self.sums.push(sum);
+        }
+        if self.chance(10) {
+            let cell = self.cell(0);
+            self.write(CELLS, &cell, "zeroinitializer".into());
+        }
+        self.stage();
+        if self.synchronises {
+            self.synchronise();
+        }
+        if self.chance(if self.synchronises { 70 } else { 10 }) {
+            self.stage();
+        }
+        for (number, sum) in (1..).zip(self.sums.clone()) {
+            let (value, cell) = (
+                self.code.get(self.working, &sum),
+                self.cell(CELLS_PER_ROW - number),
+            );
+            self.write(CELLS, &cell, value);
+        }
+        self.code.enter("done");
+    }
+
+    fn stage(&mut self) {
+        match self.rng.u8(..100) {
+            0..70 => self.inner_loop(),
+            70..82 => self.nest(),
+            _ => self.straight(),
+        }
+    }
+
+    /// Adjacent elements with no loop, perhaps each under `if (i + k < n)`.
+    fn straight(&mut self) {
+        let width = if self.reach > 1 {
+            self.pick(&[1, 1, 2])
+        } else {
+            self.pick(&[2, 3, 4, 4, 4, 8])
+        };
+        let first = self.arithmetic("mul", &self.row.clone(), width);
+        let (tails, nested, end) = (self.chance(35), self.chance(50), self.code.label("end"));
+        self.alike(0..width, |this, step| {
+            let counter = this.arithmetic("add", &first, step);
+            let join = this.code.label("join");
+            if tails {
+                let count = this.argument(Role::Count);
+                let inside = this.compare("lt", &counter, &count);
+                this.code
+                    .unless_jump(&inside, if nested { &end } else { &join });
+            }
+            this.statements(&Position {
+                counter,
+                flat: true,
+                ..Position::default()
+            });
+            this.code.enter(&join);
+        });
+        self.code.enter(&end);
+    }
+
+    /// An outer loop that gives the thread several rows, or walks the same one again.
+    fn nest(&mut self) {
+        let (ty, row) = (self.index.ty, self.row.clone());
+        let (head, exit, slot) = (
+            self.code.label("outer"),
+            self.code.label("exit"),
+            self.code.variable(ty, "0"),
+        );
+        self.code.enter(&head);
+        let (counter, repeats) = (self.code.get(ty, &slot), self.argument(Role::Repeats));
+        let more = self.compare("lt", &counter, &repeats);
+        self.code.unless_jump(&more, &exit);
+        if self.chance(60) {
+            let skipped = self.arithmetic("mul", &counter, 16);
+            self.row = self.arithmetic("add", &row, skipped);
+        }
+        self.inner_loop();
+        if self.synchronises && self.chance(50) {
+            self.barrier();
+        }
+        if self.chance(50) {
+            let (sum, cell) = (
+                self.code.get(self.working, &self.sums[0].clone()),
+                self.cell(4),
+            );
+            self.write(CELLS, &cell, sum);
+        }
+        let next = self.arithmetic("add", &counter, 1);
+        self.code.set(ty, &slot, &next);
+        self.code.line(format!("br label %{head}"));
+        self.code.start(&exit);
+        self.row = row;
+    }
+
+    fn bound(&mut self, next_row: i64) -> String {
+        let row = self.arithmetic("add", &self.row.clone(), next_row);
+        self.element(BOUNDS, &row)
+    }
+
+    fn end_value(&mut self, end: &End) -> String {
+        match end {
+            End::Value(value) => value.clone(),
+            End::Loaded(address) => {
+                let value = self.load(BOUNDS, address);
+                self.widen(value)
+            }
+        }
+    }
+
+    fn counting(&mut self) -> Counting {
+        let count = self.argument(Role::Count);
+        let up = Counting {
+            first: "0".into(),
+            relation: "lt",
+            end: End::Value(count.clone()),
+            step: "1".into(),
+            downward: false,
+            bias: 0,
+            flat: false,
+        };
+        match self.rng.u8(..100) {
+            0..32 => up,
+            32..40 => {
+                self.needs_natural_count = true;
+                Counting {
+                    relation: "ne",
+                    ..up
+                }
+            }
+            40..47 => Counting {
+                first: "1".into(),
+                relation: "le",
+                bias: -1,
+                ..up
+            },
+            47..57 => {
+                let first = self.argument(Role::Start);
+                let (end, relation) = (
+                    End::Value(self.arithmetic("add", &first, count)),
+                    self.pick(&["lt", "ne"]),
+                );
+                self.needs_natural_count = true;
+                Counting {
+                    first,
+                    end,
+                    relation,
+                    ..up
+                }
+            }
+            57..62 if self.index.signed => {
+                let first = self.arithmetic("sub", &count, 1);
+                Counting {
+                    first,
+                    relation: "ge",
+                    end: End::Value("0".into()),
+                    downward: true,
+                    ..up
+                }
+            }
+            57..67 => Counting {
+                first: count,
+                relation: "gt",
+                end: End::Value("0".into()),
+                downward: true,
+                bias: -1,
+                ..up
+            },
+            67..72 => Counting {
+                step: self.pick(&["2", "2", "3", "4"]).into(),
+                ..up
+            },
+            72..75 => {
+                let (stride, ty) = (self.argument(Role::Stride), self.index.ty);
+                let positive = self.code.value(format!("icmp sgt {ty} {stride}, 0"));
+                Counting {
+                    step: self
+                        .code
+                        .value(format!("select i1 {positive}, {ty} {stride}, {ty} 2")),
+                    ..up
+                }
+            }
+            75..83 => {
+                let [blocks, size] = ["nctaid.x", "ntid.x"].map(|name| self.special_register(name));
+                let threads = self.code.value(format!("mul i32 {blocks}, {size}"));
+                Counting {
+                    first: self.global_thread(),
+                    step: self.widen(threads),
+                    flat: true,
+                    ..up
+                }
+            }
+            83..92 => {
+                self.ragged = true;
+                let (first, end) = (End::Loaded(self.bound(0)), End::Loaded(self.bound(1)));
+                let end = if self.chance(50) {
+                    end
+                } else {
+                    End::Value(self.end_value(&end))
+                };
+                Counting {
+                    first: self.end_value(&first),
+                    end,
+                    flat: true,
+                    ..up
+                }
+            }
+            92..95 => Counting {
+                end: End::Loaded(self.bound(0)),
+                ..up
+            },
+            _ => Counting {
+                end: End::Value(self.pick(&["3", "4", "8", "16", "19", "32"]).into()),
+                ..up
+            },
+        }
+    }
+
+    fn inner_loop(&mut self) {
+        let (counting, ty, pointer) = (self.counting(), self.index.ty, self.pointer);
+        let (head, exit) = (self.code.label("loop"), self.code.label("exit"));
+        let mut at = Position {
+            counter: counting.first.clone(),
+            flat: counting.flat,
+            cursors: vec![],
+            exit: Some(exit.clone()),
+        };
+        let bumps =
+            counting.step == "1" && counting.bias == 0 && !self.bounds_checks && self.chance(20);
+        for buffer in [INPUTS[0], INPUTS[1], OUTPUTS[0]] {
+            if bumps
+                && matches!(
+                    self.buffers[buffer].pattern,
+                    Pattern::Unit | Pattern::Record(_) | Pattern::Stencil
+                )
+            {
+                let first = self.address(buffer, &at, 0);
+                at.cursors
+                    .push((buffer, self.code.variable(pointer, &first)));
+            }
+        }
+        // A loop that bumps pointers may also end on one.
+        let mut last_pointer = None;
+        if let (Some((buffer, cursor)), End::Value(end), false) =
+            (at.cursors.first(), &counting.end, counting.downward)
+            && self.chance(60)
+        {
+            self.needs_natural_count = true;
+            let last = Position {
+                counter: end.clone(),
+                flat: at.flat,
+                ..Position::default()
+            };
+            last_pointer = Some((
+                cursor.clone(),
+                self.address(*buffer, &last, 0),
+                self.pick(&["ne", "ult"]),
+            ));
+        }
+
+        let slot = self.code.variable(ty, &counting.first);
+        let test = |this: &mut Self| {
+            let more = if let Some((cursor, last, relation)) = &last_pointer {
+                let current = this.code.get(pointer, cursor);
+                this.code
+                    .value(format!("icmp {relation} {pointer} {current}, {last}"))
+            } else {
+                let (counter, end) = (this.code.get(ty, &slot), this.end_value(&counting.end));
+                this.compare(counting.relation, &counter, &end)
+            };
+            this.code.unless_jump(&more, &exit);
+        };
+        let tests_last = counting.relation == "lt" && last_pointer.is_none() && self.chance(8);
+        self.code.enter(&head);
+        if !tests_last {
+            test(self);
+        }
+        let counter = self.code.get(ty, &slot);
+        at.counter = self.arithmetic("add", &counter, counting.bias);
+        self.statements(&at);
+        if self.synchronises && !counting.flat && self.chance(8) {
+            self.barrier();
+        }
+        let next = self.arithmetic(
+            if counting.downward { "sub" } else { "add" },
+            &counter,
+            &counting.step,
+        );
+        self.code.set(ty, &slot, &next);
+        for (buffer, cursor) in &at.cursors {
+            let Buffer {
+                element, pattern, ..
+            } = self.buffers[*buffer];
+            let (current, step) = (
+                self.code.get(pointer, cursor),
+                if counting.downward {
+                    -pattern.fields()
+                } else {
+                    pattern.fields()
+                },
+            );
+            let next = self.code.value(format!(
+                "getelementptr {element}, {pointer} {current}, i64 {step}"
+            ));
+            self.code.set(pointer, cursor, &next);
+        }
+        if tests_last {
+            test(self);
+        }
+        self.code.line(format!("br label %{head}"));
+        self.code.start(&exit);
+    }
+
+    fn barrier(&mut self) {
+        self.extras
+            .insert("declare void @llvm.nvvm.barrier.cta.sync.aligned.all(i32)".into());
+        self.code
+            .line("call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)");
+    }
+
+    fn synchronise(&mut self) {
+        let ty = self.working;
+        let sum = self.code.get(ty, &self.sums[0].clone());
+        match self.rng.u8(..10) {
+            0..4 => {
+                // From here on a thread works on its neighbour's row, and sees what that one stored.
+                self.barrier();
+                self.row = self
+                    .code
+                    .value(format!("xor {} {}, 1", self.index.ty, self.row));
+            }
+            4..7 => {
+                self.extras.insert(format!(
+                    "@tile = internal addrspace(3) global [64 x {ty}] poison, align 16"
+                ));
+                let [thread, size] = ["tid.x", "ntid.x"].map(|name| self.special_register(name));
+                let next = self.code.value(format!("add i32 {thread}, 1"));
+                let neighbour = self.code.value(format!("urem i32 {next}, {size}"));
+                let [own, other] = [thread, neighbour].map(|index| {
+                    self.code.value(format!("getelementptr inbounds {ty}, ptr addrspacecast (ptr addrspace(3) @tile to ptr), i32 {index}"))
+                });
+                self.code.set(ty, &own, &sum);
+                self.barrier();
+                let value = self.code.get(ty, &other);
+                self.add_to_sum(&value);
+            }
+            7..9 => {
+                let (mode, clamp) =
+                    self.pick(&[("bfly", 31), ("down", 31), ("up", 0), ("idx", 31)]);
+                self.extras.insert(format!(
+                    "declare i32 @llvm.nvvm.shfl.sync.{mode}.i32(i32, i32, i32, i32)"
+                ));
+                let bits = self.code.convert(sum, ty, Element::I32);
+                let other = self.code.value(format!("call i32 @llvm.nvvm.shfl.sync.{mode}.i32(i32 -1, i32 {bits}, i32 1, i32 {clamp})"));
+                let value = self.code.convert(other, Element::I32, ty);
+                self.add_to_sum(&value);
+            }
+            _ => self.add_atomically(sum),
+        }
+    }
+}
