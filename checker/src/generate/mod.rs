@@ -9,6 +9,7 @@ mod launches;
 mod parameters;
 mod stages;
 mod statements;
+mod threads;
 
 use crate::case::Case;
 use address::Pattern;

@@ -128,8 +128,26 @@ impl Rewriter<'_> {
                 Lowered::Removed
             }
             _ if text.is_empty() && call.ty().is_void() => Lowered::Removed,
+            _ if !text.contains(['[', '%']) && !text.contains("sync") => self.stand_in(call),
             _ => Lowered::Unsupported,
         }
+    }
+
+    /// Replaces arithmetic that only a GPU can do with a hash of its operands. Both versions get
+    /// the same one, and it reads as a moderate float.
+    fn stand_in(&self, call: Value) -> Lowered {
+        let (b, arguments) = (self.builder, call.arguments());
+        let is_number = |value: &Value| {
+            let ty = value.ty();
+            ty.is_int() || ty.float_bytes().is_some() && !ty.is_vector()
+        };
+        if arguments.is_empty() || !is_number(&call) || !arguments.iter().all(is_number) {
+            return Lowered::Unsupported;
+        }
+        let hash = arguments.iter().fold(b.word(0), |hash, &argument| {
+            self.hook(Hook::Hash, b.int(64), &[hash, b.to_word(argument)])
+        });
+        Lowered::Replaced(b.word_as(hash, call.ty()))
     }
 
     fn trap(&self) -> Lowered {
@@ -226,6 +244,12 @@ impl Rewriter<'_> {
             ),
             _ if name == "__assertfail" || call.callee().never_returns() => self.trap(),
             _ if starts(&NO_EFFECT) => Lowered::Removed,
+            _ if starts(&["llvm.nvvm.", "__nv_"])
+                && call.ty().float_bytes().is_some()
+                && !name.contains("sync") =>
+            {
+                self.stand_in(call)
+            }
             _ if name.starts_with("llvm.") && !starts(&UNWATCHED) => Lowered::Kept,
             _ => Lowered::Unsupported,
         }

@@ -25,6 +25,13 @@ const FAST_PATH: &str = "ptx.fast";
 pub fn compile(module: Module, track_poison: bool) -> Result<Program, String> {
     static PROGRAMS: AtomicU64 = AtomicU64::new(0);
     let prefix = format!("checker.{}", PROGRAMS.fetch_add(1, Ordering::Relaxed));
+    if module
+        .functions()
+        .iter()
+        .any(|function| function.name().starts_with("llvm.masked."))
+    {
+        module.run_generic_passes("function(scalarize-masked-mem-intrin)")?;
+    }
     let kernels = module.kernels();
     let slots: Vec<_> = kernels.iter().map(|&kernel| entry::slots(kernel)).collect();
     let instructions = module.instructions();
@@ -65,7 +72,7 @@ pub fn compile(module: Module, track_poison: bool) -> Result<Program, String> {
     }
     if has_vectors {
         // The host's fast instruction selector gives up on a block that takes vectors apart.
-        module.run_passes("function(scalarizer<load-store>)", None)?;
+        module.run_generic_passes("function(scalarizer<load-store>)")?;
     }
     if cfg!(debug_assertions) {
         module.verify()?;

@@ -131,11 +131,25 @@ impl Module {
 
     /// Runs a pipeline as `opt` would for sm_90.
     pub fn run_passes(&self, pipeline: &str, plugin: Option<&Path>) -> Result<(), String> {
+        self.run_for(NVPTX.with(|machine| *machine), pipeline, plugin)
+    }
+
+    /// Runs a pipeline for a target that can do nothing special.
+    pub fn run_generic_passes(&self, pipeline: &str) -> Result<(), String> {
+        self.run_for(null_mut(), pipeline, None)
+    }
+
+    fn run_for(
+        &self,
+        machine: LLVMTargetMachineRef,
+        pipeline: &str,
+        plugin: Option<&Path>,
+    ) -> Result<(), String> {
         let plugin = plugin.map(|path| c_string(&path.to_string_lossy()));
         unsafe {
             let error = checker_run_passes(
                 self.raw,
-                NVPTX.with(|machine| *machine),
+                machine,
                 c_string(pipeline).as_ptr(),
                 plugin.as_ref().map_or(null(), |path| path.as_ptr()),
             );

@@ -257,6 +257,10 @@ extern "C" fn meet(
     }))
 }
 
+extern "C" fn hash(so_far: u64, word: u64) -> u64 {
+    super::memory::moderate(super::layout::mix(so_far.rotate_left(17) ^ word))
+}
+
 extern "C" fn in_space(address: u64, space: u64) -> u64 {
     (machine().address_space(address) == Some(space as u32)).into()
 }
@@ -296,6 +300,7 @@ pub enum Hook {
     Trap,
     Meet,
     InSpace,
+    Hash,
     Register,
 }
 
@@ -310,6 +315,7 @@ impl Hook {
             Self::FastPath => fast_path as *const (),
             Self::Trap => trap as *const (),
             Self::Meet => meet as *const (),
+            Self::Hash => hash as *const (),
             Self::InSpace => in_space as *const (),
             Self::Register => register as *const (),
         }) as u64

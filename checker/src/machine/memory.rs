@@ -52,6 +52,11 @@ impl Hasher for AddressHasher {
     }
 }
 
+/// Pins the top of every exponent, wherever a half, float or double may start.
+pub fn moderate(bits: u64) -> u64 {
+    bits & 0x80ff_83ff_81ff_83ff | 0x3f00_3c00_3e00_3c00
+}
+
 pub struct Memory {
     pub lines: Vec<Line>,
     index: HashMap<u64, usize, BuildHasherDefault<AddressHasher>>,
@@ -77,8 +82,7 @@ impl Memory {
         match layout::buffer_at(address)
             .map_or(Fill::Data, |buffer| self.fills[usize::from(buffer)])
         {
-            // Pins the top of every exponent, wherever a half, float or double may start.
-            Fill::Data => random & 0x80ff_83ff_81ff_83ff | 0x3f00_3c00_3e00_3c00,
+            Fill::Data => moderate(random),
             Fill::Index32(bound) => pair(&|_, bits| bits % bound.max(1)),
             Fill::Index64(bound) => random % u64::from(bound.max(1)),
             Fill::Ramp32(gap) => pair(&|half, bits| {
