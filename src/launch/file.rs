@@ -1,15 +1,16 @@
 //! The facts file: TOML with a version first and an end mark last. See docs/launch-facts.md.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::io::Write;
 use std::path::{Component, Path};
 
 use serde::Deserialize;
 
+use super::capture;
 use super::signature::{Signature, slot_name};
 use crate::analysis::given::{LaunchFacts, Slot};
-use crate::llvm::{Function, Value};
+use crate::llvm::{Function, Module, Value};
 
 const VERSION: u64 = 1;
 const END: &str = "\n[end]\n";
@@ -18,7 +19,11 @@ const REGENERATE: &str = "regenerate it with ptx-launch-facts";
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct KernelFacts {
     pub signature: Signature,
+    /// Several files define an internal kernel of this name, and the facts hold for each.
+    pub has_namesakes: bool,
     pub facts: LaunchFacts,
+    /// The allocations that each slot may point into, numbered throughout the file.
+    pub allocations: BTreeMap<Slot, BTreeSet<u32>>,
 }
 
 /// What one host module proves about its kernels, by their device names.
@@ -44,6 +49,8 @@ struct StoredFile {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct StoredKernel {
+    #[serde(default)]
+    namesakes: bool,
     parameters: Signature,
     #[serde(default)]
     pointer: BTreeMap<String, StoredPointer>,
@@ -52,6 +59,7 @@ struct StoredKernel {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct StoredPointer {
+    allocations: BTreeSet<u32>,
     align: u64,
     confined: bool,
     distinct: Vec<String>,
@@ -64,9 +72,10 @@ impl StoredKernel {
             let found = slots.iter().copied().find(|&slot| slot_name(slot) == name);
             found.ok_or_else(|| format!("'{name}' is not one of its pointers"))
         };
-        let mut facts = LaunchFacts::default();
+        let (mut facts, mut allocations) = (LaunchFacts::default(), BTreeMap::new());
         for (name, pointer) in &self.pointer {
             let this = slot(name)?;
+            allocations.insert(this, pointer.allocations.clone());
             if !pointer.align.is_power_of_two() || pointer.align > 1 << 32 {
                 return Err(format!("{} is not an alignment", pointer.align));
             }
@@ -86,7 +95,9 @@ impl StoredKernel {
         }
         Ok(KernelFacts {
             signature: self.parameters,
+            has_namesakes: self.namesakes,
             facts,
+            allocations,
         })
     }
 }
@@ -172,15 +183,39 @@ impl FactsFile {
         }
         let is_namesake = (self.source.as_deref())
             .is_some_and(|source| are_different_sources(source, &kernel.module().source_name()));
-        let applies = !is_namesake
-            && !is_address_used(kernel.as_value())
-            && entry.facts != LaunchFacts::default();
-        Ok(applies.then(|| entry.facts.clone()))
+        if is_namesake || is_address_used(kernel.as_value()) {
+            return Ok(None);
+        }
+        let mut facts = entry.facts.clone();
+        let kept = self.kept_allocations(kernel.module(), entry);
+        (facts.confined).retain(|slot| entry.allocations[slot].is_disjoint(&kept));
+        Ok((facts != LaunchFacts::default()).then_some(facts))
+    }
+
+    /// Those of an entry's allocations whose address some kernel may store on the device.
+    /// A kernel that this module does not define may.
+    fn kept_allocations(&self, module: Module, entry: &KernelFacts) -> BTreeSet<u32> {
+        let wanted: BTreeSet<u32> = entry.allocations.values().flatten().copied().collect();
+        let mut kept = BTreeSet::new();
+        for (name, other) in &self.kernels {
+            let kernel = module.function(name).filter(|&kernel| {
+                !other.has_namesakes
+                    && Signature::of_device_kernel(kernel).as_ref() == Some(&other.signature)
+            });
+            for (&slot, allocations) in &other.allocations {
+                if !allocations.is_disjoint(&wanted)
+                    && kernel.is_none_or(|kernel| capture::may_keep(kernel, slot))
+                {
+                    kept.extend(allocations);
+                }
+            }
+        }
+        kept
     }
 }
 
 /// Whether code or data refers to this constant. The lists that only keep a symbol do not count.
-pub(super) fn is_address_used(constant: Value) -> bool {
+fn is_address_used(constant: Value) -> bool {
     constant.users().any(|user| {
         if user.is_symbol() {
             !matches!(&*user.name(), "llvm.used" | "llvm.compiler.used")
@@ -210,6 +245,9 @@ fn quoted(text: &str) -> String {
 
 impl fmt::Display for KernelFacts {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.has_namesakes {
+            writeln!(out, "namesakes = true")?;
+        }
         writeln!(out, "parameters = [")?;
         for parameter in &self.signature.0 {
             match (parameter.bytes, &parameter.pointers[..]) {
@@ -224,8 +262,9 @@ impl fmt::Display for KernelFacts {
             let others = slots.iter().copied().filter(is_distinct);
             writeln!(
                 out,
-                "pointer.{} = {{ align = {}, confined = {}, distinct = {:?} }}",
+                "pointer.{} = {{ allocations = {:?}, align = {}, confined = {}, distinct = {:?} }}",
                 quoted(&slot_name(slot)),
+                Vec::from_iter(self.allocations.get(&slot).into_iter().flatten()),
                 self.facts.alignment.get(&slot).unwrap_or(&1),
                 self.facts.confined.contains(&slot),
                 others.map(slot_name).collect::<Vec<_>>(),
@@ -266,9 +305,9 @@ parameters = [
   { bytes = 4 },
   { bytes = 24, pointers = [8, 16] },
 ]
-pointer."0" = { align = 256, confined = true, distinct = ["2+8"] }
-pointer."2+8" = { align = 4, confined = false, distinct = ["0"] }
-pointer."2+16" = { align = 1, confined = false, distinct = [] }
+pointer."0" = { allocations = [1], align = 256, confined = true, distinct = ["2+8"] }
+pointer."2+8" = { allocations = [2, 3], align = 4, confined = false, distinct = ["0"] }
+pointer."2+16" = { allocations = [], align = 1, confined = false, distinct = [] }
 
 [end]
 "#;

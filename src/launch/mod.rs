@@ -1,7 +1,13 @@
 //! Proves facts about kernel arguments from the host code that launches the kernels.
 
+mod capture;
+mod explain;
 mod file;
+mod program;
+mod prove;
 mod signature;
+mod stubs;
+mod trace;
 
 use std::path::Path;
 
@@ -40,9 +46,9 @@ pub fn write_facts(module: Module, parameters: &str, remarks: &mut Remarks) -> R
 
 /// What holds at every launch in a host module. With `whole_program`, the caller asserts that no
 /// code outside the module names anything in it but `main`.
-pub fn collect(module: Module, whole_program: bool, _remarks: &mut Remarks) -> FactsFile {
+pub fn collect(module: Module, whole_program: bool, remarks: &mut Remarks) -> FactsFile {
     FactsFile {
         source: (!whole_program).then(|| module.source_name()),
-        kernels: Default::default(),
+        kernels: prove::prove(&program::Program::new(module, whole_program), remarks),
     }
 }

@@ -1,0 +1,297 @@
+//! Keeps what holds at every launch of each kernel, and says what defeated the rest.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::explain;
+use super::file::KernelFacts;
+use super::program::Program;
+use super::trace::{self, Cause, Launch, ObjectId, Pointer, Stop, Trace, WORK_LIMIT, library};
+use crate::analysis::given::{LaunchFacts, Slot};
+use crate::llvm::{Function, Value};
+use crate::remarks::{Remark, RemarkKind, Remarks};
+
+/// The most pointers that a kernel may have; its facts grow with the square.
+const MAX_POINTERS: usize = 256;
+
+const WHOLE_PROGRAM: &str = "llvm-link all host IR and add the option whole-program";
+
+/// The stubs that share one device name. Internal kernels of different files can, and then only
+/// what holds for all of them is recorded.
+struct Kernel<'a> {
+    name: &'a str,
+    stubs: Vec<Function>,
+    launches: Vec<&'a Launch>,
+}
+
+impl Kernel<'_> {
+    fn remark(&self, remarks: &mut Remarks, at: Option<Value>, mut remark: Remark) {
+        remark.message = format!("kernel {}: {}", self.name, remark.message);
+        remarks.emit(at.map_or(self.stubs[0], Value::function), at, remark);
+    }
+
+    fn miss(&self, remarks: &mut Remarks, name: &'static str, launch: &Launch, message: String) {
+        let remark = Remark::new(RemarkKind::Missed, name, message);
+        self.remark(remarks, Some(launch.path[0]), remark);
+    }
+}
+
+fn no_facts(reason: &str) -> Remark {
+    Remark::new(
+        RemarkKind::Missed,
+        "NoLaunchFacts",
+        format!("no facts, because {reason}"),
+    )
+}
+
+fn trace_or_explain(program: &Program) -> Result<Trace, String> {
+    let functions = program.module.functions();
+    let mut used = functions.filter(|function| function.as_value().is_used());
+    if let Some(hidden) = used.find(|function| library::hides_launches(&function.name())) {
+        return Err(format!(
+            "{} can lead to launches that are not visible",
+            hidden.name()
+        ));
+    }
+    if program.module.pointer_bits(0) != 64 {
+        return Err("the host's pointers do not have 64 bits".to_owned());
+    }
+    trace::trace(program).map_err(|stop| match stop {
+        Stop::WorkLimit => format!("the analysis reached its work limit of {WORK_LIMIT} steps"),
+        Stop::Reentry(call) => format!("{} can return more than once", explain::call(call)),
+    })
+}
+
+pub fn prove(program: &Program, remarks: &mut Remarks) -> BTreeMap<String, KernelFacts> {
+    let mut kernels: BTreeMap<&str, Kernel> = BTreeMap::new();
+    for (&function, stub) in &program.stubs {
+        let name = stub.kernel.as_str();
+        let (stubs, launches) = Default::default();
+        let kernel = kernels.entry(name).or_insert(Kernel {
+            name,
+            stubs,
+            launches,
+        });
+        kernel.stubs.push(function);
+    }
+    if kernels.is_empty() {
+        return BTreeMap::new();
+    }
+    let trace = match trace_or_explain(program) {
+        Ok(trace) => trace,
+        Err(reason) => {
+            (kernels.values()).for_each(|kernel| kernel.remark(remarks, None, no_facts(&reason)));
+            return BTreeMap::new();
+        }
+    };
+    if let Some(kernel) = kernels.values().next().filter(|_| trace.was_hurried) {
+        let message = format!(
+            "the analysis reached its work limit of {WORK_LIMIT} steps, and started again \
+             without following the functions that make no CUDA call"
+        );
+        remarks.emit(
+            kernel.stubs[0],
+            None,
+            Remark::new(RemarkKind::Missed, "WorkLimit", message),
+        );
+    }
+    for launch in &trace.launches {
+        let kernel = kernels.get_mut(program.stubs[&launch.stub].kernel.as_str());
+        kernel
+            .expect("every stub has a kernel")
+            .launches
+            .push(launch);
+    }
+    // A kernel that the file does not list could keep its pointers, and nobody would check.
+    let mut unchecked = BTreeSet::new();
+    kernels.retain(|_, kernel| {
+        let Some(remark) = refusal(program, &trace, kernel) else {
+            return true;
+        };
+        kernel.remark(remarks, None, remark);
+        let pointers = kernel.launches.iter().flat_map(|launch| &launch.pointers);
+        unchecked.extend(pointers.flat_map(|pointer| &pointer.allocations));
+        false
+    });
+    let mut prover = Prover {
+        uncalled: trace::trace_alone(program, &program.leftovers),
+        trace: &trace,
+        unchecked,
+        numbers: BTreeMap::new(),
+        remarks,
+    };
+    let proved = kernels.values();
+    proved
+        .map(|kernel| (kernel.name.to_owned(), prover.facts(kernel)))
+        .collect()
+}
+
+/// Why a kernel gets no entry at all.
+fn refusal(program: &Program, trace: &Trace, kernel: &Kernel) -> Option<Remark> {
+    let parameters = |stub: &Function| &program.stubs[stub].parameters;
+    for stub in &kernel.stubs {
+        if parameters(stub).is_none() {
+            return Some(no_facts(
+                "its stub is missing or does not call cudaLaunchKernel",
+            ));
+        }
+        let object = trace.objects.find(None, stub.as_value());
+        match object.and_then(|id| trace.objects[id].escaped) {
+            Some(Cause::Visible(symbol)) if symbol == stub.as_value() => {
+                let remark = no_facts("it has external linkage, so other files may launch it");
+                return Some(
+                    remark.with_remedy(Some(&format!("make it static, or {WHOLE_PROGRAM}"))),
+                );
+            }
+            Some(cause) => {
+                return Some(no_facts(&format!(
+                    "its address escapes through {}",
+                    explain::cause(cause)
+                )));
+            }
+            None => {}
+        }
+    }
+    let Some(first) = kernel.launches.first() else {
+        return Some(no_facts("the host never launches it"));
+    };
+    let is_launched = |stub: &Function| kernel.launches.iter().any(|launch| launch.stub == *stub);
+    let is_ambiguous = kernel
+        .launches
+        .iter()
+        .any(|launch| launch.signature != first.signature)
+        || (kernel.stubs.iter())
+            .any(|stub| !is_launched(stub) && parameters(stub) != parameters(&first.stub));
+    if is_ambiguous {
+        return Some(no_facts("kernels with different parameters share its name"));
+    }
+    match first.pointers.len() {
+        0 => Some(no_facts("it has no pointer argument")),
+        1..=MAX_POINTERS => None,
+        _ => Some(no_facts(&format!(
+            "it has more than {MAX_POINTERS} pointers"
+        ))),
+    }
+}
+
+struct Prover<'a> {
+    trace: &'a Trace,
+    /// Launches in functions that are left over from inlining. They count only if they overlap.
+    uncalled: Vec<Launch>,
+    unchecked: BTreeSet<ObjectId>,
+    /// The number by which the file names each allocation.
+    numbers: BTreeMap<ObjectId, u32>,
+    remarks: &'a mut Remarks,
+}
+
+impl Prover<'_> {
+    fn facts(&mut self, kernel: &Kernel) -> KernelFacts {
+        let signature = kernel.launches[0].signature.clone();
+        let slots = signature.slots();
+        let (mut facts, mut allocations) = (LaunchFacts::default(), BTreeMap::new());
+        let mut traced: Vec<(usize, Slot)> = Vec::new();
+        for (index, &slot) in slots.iter().enumerate() {
+            let pointers = || kernel.launches.iter().map(|launch| &launch.pointers[index]);
+            let mut number = |&id: &ObjectId| {
+                let next = self.numbers.len() as u32 + 1;
+                *self.numbers.entry(id).or_insert(next)
+            };
+            let all = pointers().flat_map(|pointer| &pointer.allocations);
+            allocations.insert(slot, all.map(&mut number).collect());
+            if !self.is_traced(kernel, index, slot) {
+                continue;
+            }
+            let alignment = pointers().map(|pointer| pointer.alignment).min();
+            facts.alignment.extend(
+                alignment
+                    .filter(|&bytes| bytes > 1)
+                    .map(|bytes| (slot, bytes)),
+            );
+            if self.is_confined(kernel, index, slot) {
+                facts.confined.insert(slot);
+            }
+            for &earlier in &traced {
+                if self.are_distinct(kernel, earlier, (index, slot)) {
+                    facts.distinct.insert((earlier.1, slot));
+                }
+            }
+            traced.push((index, slot));
+        }
+        if !traced.is_empty() {
+            let message = format!(
+                "launch sites show the allocations of {} of {} pointers, and that {} of {} pairs differ",
+                traced.len(),
+                slots.len(),
+                facts.distinct.len(),
+                slots.len() * (slots.len() - 1) / 2,
+            );
+            kernel.remark(
+                self.remarks,
+                None,
+                Remark::new(RemarkKind::Done, "LaunchFacts", message),
+            );
+        }
+        KernelFacts {
+            signature,
+            has_namesakes: kernel.stubs.len() > 1,
+            facts,
+            allocations,
+        }
+    }
+
+    fn is_traced(&mut self, kernel: &Kernel, index: usize, slot: Slot) -> bool {
+        let mut launches = kernel.launches.iter();
+        let defeat = launches.find_map(|launch| Some((launch, launch.pointers[index].untraced?)));
+        if let Some((launch, cause)) = defeat {
+            let message = format!(
+                "{} is not traced to an allocation at {}: it depends on {}",
+                explain::argument(slot),
+                explain::launch(&launch.path),
+                explain::cause(cause),
+            );
+            kernel.miss(self.remarks, "UntracedArgument", launch, message);
+        }
+        defeat.is_none()
+    }
+
+    fn is_confined(&mut self, kernel: &Kernel, index: usize, slot: Slot) -> bool {
+        let leak = |id: &ObjectId| match self.trace.objects[*id].escaped {
+            Some(cause) => Some(explain::cause(cause)),
+            None => (self.unchecked.contains(id)).then(|| "a kernel that has no facts".to_owned()),
+        };
+        let defeat = kernel.launches.iter().find_map(|launch| {
+            Some((
+                launch,
+                launch.pointers[index].allocations.iter().find_map(leak)?,
+            ))
+        });
+        let Some((launch, leak)) = defeat else {
+            return true;
+        };
+        let message = format!(
+            "the device may have another way to the allocation of {} at {}: its address escapes through {leak}",
+            explain::argument(slot),
+            explain::launch(&launch.path),
+        );
+        kernel.miss(self.remarks, "ExposedAllocation", launch, message);
+        false
+    }
+
+    fn are_distinct(&mut self, kernel: &Kernel, a: (usize, Slot), b: (usize, Slot)) -> bool {
+        let overlap = |a: &Pointer, b: &Pointer| !a.allocations.is_disjoint(&b.allocations);
+        let uncalled = self.uncalled.iter().filter(|launch| {
+            kernel.stubs.contains(&launch.stub) && launch.signature == kernel.launches[0].signature
+        });
+        let mut launches = kernel.launches.iter().copied().chain(uncalled);
+        let defeat = launches.find(|launch| overlap(&launch.pointers[a.0], &launch.pointers[b.0]));
+        if let Some(launch) = defeat {
+            let message = format!(
+                "{} and {} may lie in one allocation at {}",
+                explain::argument(a.1),
+                explain::argument(b.1),
+                explain::launch(&launch.path),
+            );
+            kernel.miss(self.remarks, "SharedAllocation", launch, message);
+        }
+        defeat.is_none()
+    }
+}

@@ -1,0 +1,208 @@
+//! Calls: followed into a body, modelled from the library table, or treated as unseen code.
+
+use std::collections::BTreeSet;
+
+use super::bytes::{Bytes, END, WORD};
+use super::flow::{Frame, Outcomes};
+use super::library::{self, Effect, Output};
+use super::number::Number;
+use super::objects::Kind;
+use super::state::State;
+use super::word::{Cause, Word};
+use super::{Stop, Tracer};
+use crate::llvm::{Flag, Function, Op, Place, Value};
+
+/// Calls nested deeper than this are not followed.
+const MAX_DEPTH: usize = 48;
+
+impl Tracer<'_> {
+    /// Leaves the state's registers alone, and takes its memory.
+    pub(super) fn call(&mut self, state: &mut State, call: Value) -> Result<Outcomes, Stop> {
+        let called = call.operand(call.operand_count() - 1);
+        let called = self.word(state, called);
+        let function = |id| self.objects[id].site.as_function();
+        let mut callees: Vec<Option<Function>> = called.objects().map(function).collect();
+        if called.is_untraced() || callees.is_empty() {
+            callees.push(None);
+        }
+        let mut outcomes = Outcomes::default();
+        let memories = std::iter::repeat_n(std::mem::take(&mut state.memory), callees.len());
+        for (callee, memory) in callees.into_iter().zip(memories) {
+            state.memory = memory;
+            if let Some(callee) = callee.filter(|&callee| self.follows(call, callee)) {
+                let own = self.enter(state, call, callee)?;
+                outcomes.returned.extend(own.returned);
+                outcomes.thrown.extend(own.thrown);
+                continue;
+            }
+            let result = self.call_outside(state, call, callee)?;
+            let has =
+                |name| callee.is_some_and(|callee| callee.has_attribute(Place::Function, name));
+            let memory = std::mem::take(&mut state.memory);
+            if call.op() == Op::Invoke || !has("nounwind") {
+                outcomes.thrown.push(memory.clone());
+            }
+            outcomes.returned.push((memory, result));
+        }
+        Ok(outcomes)
+    }
+
+    fn follows(&self, call: Value, callee: Function) -> bool {
+        callee.has_final_body()
+            && call.has_signature_of(callee)
+            && self.frames.len() < MAX_DEPTH
+            && self.frames.iter().all(|frame| frame.function != callee)
+            && (!self.is_hurried || self.program.is_worth_following(callee))
+    }
+
+    fn enter(
+        &mut self,
+        state: &mut State,
+        call: Value,
+        callee: Function,
+    ) -> Result<Outcomes, Stop> {
+        let arguments = call.call_arguments().into_iter();
+        let arguments: Vec<Bytes> = arguments.map(|value| self.value(state, value)).collect();
+        for variadic in arguments.iter().skip(callee.parameters().len()) {
+            self.objects.escape_contents(variadic, Cause::Call(call));
+        }
+        let frame = Frame {
+            function: callee,
+            call: Some(call),
+            context: self.context_at(state, call),
+            is_guarded: call.op() == Op::Invoke || self.frames.last().is_some_and(|f| f.is_guarded),
+            locals: BTreeSet::new(),
+        };
+        self.run(frame, std::mem::take(&mut state.memory), &arguments)
+    }
+
+    fn call_outside(
+        &mut self,
+        state: &mut State,
+        call: Value,
+        callee: Option<Function>,
+    ) -> Result<Bytes, Stop> {
+        if let Some(callee) = callee.filter(|callee| callee.is_declaration()) {
+            let name = callee.name();
+            let effect = library::effect(&name);
+            if effect == Some(Effect::Reentry)
+                || callee.has_attribute(Place::Function, "returns_twice")
+            {
+                return Err(Stop::Reentry(call));
+            }
+            if let Some(word) = effect.and_then(|effect| self.apply(state, call, effect)) {
+                return Ok(self.register(call, word));
+            }
+            if name.starts_with("llvm.") && !call.has(Flag::Reads) && !call.has(Flag::Writes) {
+                return Ok(self.scramble(state, call));
+            }
+        }
+        // A callee with a body escapes here too, which makes it an entry point.
+        self.escape_operands(state, call, Cause::Call(call));
+        Ok(self.register(call, Word::unknown(Cause::Call(call))))
+    }
+
+    /// Returns the call's result, or `None` if the call does not fit the model.
+    fn apply(&mut self, state: &mut State, call: Value, effect: Effect) -> Option<Word> {
+        let unknown = Word::unknown(Cause::Call(call));
+        if effect == Effect::Harmless {
+            return Some(unknown);
+        }
+        let values = call.call_arguments();
+        let arguments: Vec<Word> = values
+            .iter()
+            .map(|&value| self.word(state, value))
+            .collect();
+        let first = arguments.first()?;
+        let length = |index: usize| {
+            let length = arguments.get(index)?.as_number().exact();
+            length.filter(|length| (0..END).contains(length))
+        };
+        match effect {
+            Effect::DeviceAllocation(outputs) => {
+                self.fill_outputs(state, &arguments, outputs, &unknown)?;
+                let allocation = self.allocate(state, call, Kind::Device);
+                self.write(state, first, &Bytes::filled(WORD, allocation), WORD);
+                self.note_access(values[0], first);
+            }
+            Effect::HostAllocation { is_zeroed } => {
+                let address = self.allocate(state, call, Kind::Heap);
+                if is_zeroed {
+                    self.write(
+                        state,
+                        &address,
+                        &Bytes::filled(END, Word::number(Number::ZERO)),
+                        0,
+                    );
+                }
+                return Some(address);
+            }
+            Effect::HostRelease => self.release(state, first, Kind::Heap),
+            Effect::EndOfLifetime => self.release(state, arguments.last()?, Kind::Stack),
+            Effect::Copy {
+                from,
+                size,
+                is_certain,
+            } => {
+                let (source, known) = (arguments.get(from)?, size.and_then(length));
+                let mut bytes = self.read(state, source, known.unwrap_or(END));
+                if size.is_none() {
+                    bytes = Bytes::filled(END, bytes.scrambled());
+                }
+                self.write(
+                    state,
+                    first,
+                    &bytes,
+                    known.filter(|_| is_certain).unwrap_or(0),
+                );
+                self.note_access(values[0], first);
+                self.note_access(values[from], source);
+                if is_certain {
+                    return Some(first.clone());
+                }
+            }
+            Effect::DeferredCopy { from } => {
+                let ends = first.objects().chain(arguments.get(from)?.objects());
+                let on_host: Vec<_> = ends
+                    .filter(|&id| self.objects[id].kind != Kind::Device)
+                    .collect();
+                self.objects.escape(on_host, Cause::Call(call));
+            }
+            Effect::Fill { is_certain } => {
+                let (byte, known) = (arguments.get(1)?.fragment(), length(2));
+                let bytes = Bytes::filled(known.unwrap_or(END), byte);
+                self.write(
+                    state,
+                    first,
+                    &bytes,
+                    known.filter(|_| is_certain).unwrap_or(0),
+                );
+                if is_certain {
+                    return Some(first.clone());
+                }
+            }
+            Effect::Outputs(outputs) => self.fill_outputs(state, &arguments, outputs, &unknown)?,
+            Effect::Launch => self.launch(state, call, &arguments)?,
+            Effect::AtExit => {
+                let function = self.objects[first.only_target()?.0].site.as_function()?;
+                self.call_at_exit(function, arguments.get(1)?)?;
+            }
+            Effect::Harmless | Effect::Reentry => {}
+        }
+        Some(unknown)
+    }
+
+    fn fill_outputs(
+        &mut self,
+        state: &mut State,
+        arguments: &[Word],
+        outputs: &[Output],
+        word: &Word,
+    ) -> Option<()> {
+        for &(argument, start, end) in outputs {
+            let bytes = Bytes::filled(end - start, word.clone()).moved(start);
+            self.write(state, arguments.get(argument)?, &bytes, 0);
+        }
+        Some(())
+    }
+}

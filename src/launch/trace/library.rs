@@ -1,0 +1,169 @@
+//! What the functions of the C, C++ and CUDA libraries do with pointers.
+//!
+//! A function that is not listed may do anything with what its arguments lead to.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// Keeps no pointer, and neither copies nor changes one in memory.
+    Harmless,
+    /// Stores a new CUDA allocation through argument 0, and fills other outputs with numbers.
+    DeviceAllocation(&'static [Output]),
+    HostAllocation {
+        is_zeroed: bool,
+    },
+    HostRelease,
+    EndOfLifetime,
+    /// Copies to argument 0 from argument `from`. `size` is the argument that gives the length.
+    Copy {
+        from: usize,
+        size: Option<usize>,
+        is_certain: bool,
+    },
+    /// A copy that happens at some later time.
+    DeferredCopy {
+        from: usize,
+    },
+    /// Sets as many bytes as argument 2 says, at argument 0, to argument 1.
+    Fill {
+        is_certain: bool,
+    },
+    /// Fills its outputs with numbers or handles.
+    Outputs(&'static [Output]),
+    Launch,
+    /// Calls argument 0 with argument 1 when the program ends.
+    AtExit,
+    /// Returns more than once, which no path through the caller shows.
+    Reentry,
+}
+
+/// An argument, and the range of bytes that is written through it.
+pub type Output = (usize, i64, i64);
+
+const HANDLE: &[Output] = &[(0, 0, 8)];
+const INTEGER: &[Output] = &[(0, 0, 4)];
+
+/// Without the suffix that per-thread default streams add.
+pub fn plain_name(name: &str) -> &str {
+    name.trim_end_matches("_ptsz").trim_end_matches("_ptds")
+}
+
+/// Whether a function can launch a kernel, or change a launch, without the kernel's address.
+pub fn hides_launches(name: &str) -> bool {
+    let edits_graph = (name.starts_with("cudaGraph") || name.starts_with("cuGraph"))
+        && [
+            "KernelNodeSetParams",
+            "KernelNodeGetParams",
+            "GraphNodeSetParams",
+            "ExecNodeSetParams",
+        ]
+        .iter()
+        .any(|part| name.contains(part));
+    edits_graph
+        || [
+            "cuModuleGetFunction",
+            "cuLibraryGetKernel",
+            "cudaLibraryGetKernel",
+        ]
+        .contains(&name)
+        || ["cuModuleEnumerateFunctions", "cuLibraryEnumerateKernels"].contains(&name)
+        || name == "cudaLibraryEnumerateKernels"
+}
+
+pub fn effect(name: &str) -> Option<Effect> {
+    let copy = |from, size, is_certain| Effect::Copy {
+        from,
+        size,
+        is_certain,
+    };
+    if let Some(intrinsic) = name.strip_prefix("llvm.") {
+        return Some(match intrinsic.split('.').next()? {
+            "memcpy" | "memmove" => copy(1, Some(2), true),
+            "memset" => Effect::Fill { is_certain: true },
+            "lifetime" if intrinsic.starts_with("lifetime.end") => Effect::EndOfLifetime,
+            "lifetime" | "dbg" | "assume" | "prefetch" | "invariant" | "objectsize" => {
+                Effect::Harmless
+            }
+            "coro" => Effect::Reentry,
+            "eh" if intrinsic.starts_with("eh.sjlj") => Effect::Reentry,
+            _ => return None,
+        });
+    }
+    Some(match plain_name(name) {
+        "cudaLaunchKernel" => Effect::Launch,
+        "cudaMalloc" | "cudaMallocManaged" | "cudaMallocAsync" | "cudaMallocFromPoolAsync" => {
+            Effect::DeviceAllocation(&[])
+        }
+        "cudaMallocPitch" => Effect::DeviceAllocation(&[(1, 0, 8)]),
+        "cudaMalloc3D" => Effect::DeviceAllocation(&[(0, 8, 32)]),
+        "cudaMemcpy" | "cudaMemcpyToSymbol" | "cudaMemcpyFromSymbol" => copy(1, Some(2), false),
+        "cudaMemcpy2D" => copy(2, None, false),
+        "cudaMemcpyAsync" | "cudaMemcpyToSymbolAsync" | "cudaMemcpyFromSymbolAsync" => {
+            Effect::DeferredCopy { from: 1 }
+        }
+        "cudaMemcpy2DAsync" => Effect::DeferredCopy { from: 2 },
+        "cudaMemsetAsync" | "cudaMemset2D" | "cudaMemset2DAsync" => {
+            Effect::DeferredCopy { from: 0 }
+        }
+        "cudaMemset" => Effect::Fill { is_certain: false },
+        "cudaFree"
+        | "cudaFreeAsync"
+        | "cudaMemPrefetchAsync"
+        | "cudaMemPrefetchAsync_v2"
+        | "cudaMemAdvise"
+        | "cudaMemAdvise_v2"
+        | "cudaStreamAttachMemAsync"
+        | "cudaFuncSetAttribute"
+        | "cudaFuncSetCacheConfig"
+        | "cudaFuncSetSharedMemConfig"
+        | "__cudaRegisterFunction" => Effect::Harmless,
+        "cudaMallocHost"
+        | "cudaHostAlloc"
+        | "cudaEventCreate"
+        | "cudaEventCreateWithFlags"
+        | "cudaStreamCreate"
+        | "cudaStreamCreateWithFlags"
+        | "cudaStreamCreateWithPriority"
+        | "cudaGetSymbolAddress"
+        | "cublasCreate_v2"
+        | "cusparseCreate"
+        | "cudnnCreate"
+        | "curandCreateGenerator" => Effect::Outputs(HANDLE),
+        "cudaGetDevice"
+        | "cudaGetDeviceCount"
+        | "cudaDeviceGetAttribute"
+        | "cudaEventElapsedTime"
+        | "cudaOccupancyMaxActiveBlocksPerMultiprocessor"
+        | "cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags" => Effect::Outputs(INTEGER),
+        "cudaFuncGetAttributes" => Effect::Outputs(&[(0, 0, 1 << 12)]),
+        "cudaMemGetInfo" => Effect::Outputs(&[(0, 0, 8), (1, 0, 8)]),
+        "__cudaPopCallConfiguration" => {
+            Effect::Outputs(&[(0, 0, 12), (1, 0, 12), (2, 0, 8), (3, 0, 8)])
+        }
+        "gettimeofday" => Effect::Outputs(&[(0, 0, 16), (1, 0, 8)]),
+        "clock_gettime" => Effect::Outputs(&[(1, 0, 16)]),
+        "memcpy" | "memmove" => copy(1, Some(2), true),
+        "memset" => Effect::Fill { is_certain: true },
+        "malloc"
+        | "aligned_alloc"
+        | "_Znwm"
+        | "_Znam"
+        | "_ZnwmSt11align_val_t"
+        | "_ZnamSt11align_val_t" => Effect::HostAllocation { is_zeroed: false },
+        "calloc" => Effect::HostAllocation { is_zeroed: true },
+        "free"
+        | "_ZdlPv"
+        | "_ZdaPv"
+        | "_ZdlPvm"
+        | "_ZdaPvm"
+        | "_ZdlPvSt11align_val_t"
+        | "_ZdlPvmSt11align_val_t" => Effect::HostRelease,
+        "strlen" | "strcmp" | "strncmp" | "memcmp" | "bcmp" | "atoi" | "atol" | "atof" | "puts" => {
+            Effect::Harmless
+        }
+        "__cxa_atexit" => Effect::AtExit,
+        "setjmp" | "_setjmp" | "sigsetjmp" | "__sigsetjmp" | "getcontext" | "vfork" => {
+            Effect::Reentry
+        }
+        _ => return None,
+    })
+}

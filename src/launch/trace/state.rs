@@ -1,0 +1,153 @@
+//! What holds at one point of the program, and how paths are merged or kept apart.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::rc::Rc;
+
+use super::Tracer;
+use super::bytes::Bytes;
+use super::objects::ObjectId;
+use super::word::Word;
+use crate::llvm::Value;
+
+/// The most states that one block keeps apart.
+const MAX_STATES: usize = 24;
+
+#[derive(Clone, Default)]
+pub struct Memory {
+    /// An absent object has its initial contents. A heap object is present while it is allocated.
+    pub contents: BTreeMap<ObjectId, Rc<Bytes>>,
+    /// Objects that stand for several at once, so that a store cannot replace their contents.
+    pub summaries: BTreeSet<ObjectId>,
+}
+
+#[derive(Clone, Default)]
+pub struct State {
+    /// The live values of the current call.
+    pub registers: HashMap<Value, Bytes>,
+    pub memory: Rc<Memory>,
+}
+
+/// What keeps states apart. Merging is always sound, so this only decides precision and cost.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Detail {
+    /// Which allocation is where, and the values of selectors.
+    #[default]
+    Values,
+    /// Which allocation is where, and whether selectors are odd.
+    Parity,
+    Nothing,
+}
+
+/// The states that reach one point. After `swap(a, b)` in a loop there are two, and the pointers
+/// differ in each.
+#[derive(Default)]
+pub struct Alternatives {
+    /// Each with whether it has changed since it was last taken.
+    states: Vec<(State, bool)>,
+    detail: Detail,
+}
+
+impl Alternatives {
+    /// Returns whether the state was not yet covered.
+    pub fn add(&mut self, state: State, tracer: &mut Tracer) -> bool {
+        for (known, is_fresh) in &mut self.states {
+            tracer.work += (state.registers.len() + state.memory.contents.len()) / 8;
+            if !tracer.keeps_apart(known, &state, self.detail) {
+                let changed = tracer.merge(known, &state);
+                *is_fresh |= changed;
+                return changed;
+            }
+        }
+        self.states.push((state, true));
+        if self.states.len() > MAX_STATES {
+            self.detail = match self.detail {
+                Detail::Values => Detail::Parity,
+                _ => Detail::Nothing,
+            };
+            for (state, _) in std::mem::take(&mut self.states) {
+                self.add(state, tracer);
+            }
+        }
+        true
+    }
+
+    pub fn take_fresh(&mut self) -> Vec<State> {
+        let states = self.states.iter_mut();
+        states
+            .filter_map(|(state, is_fresh)| std::mem::take(is_fresh).then(|| state.clone()))
+            .collect()
+    }
+
+    pub fn into_states(self) -> Vec<State> {
+        self.states.into_iter().map(|(state, _)| state).collect()
+    }
+}
+
+impl Tracer<'_> {
+    fn keeps_apart(&self, a: &State, b: &State, detail: Detail) -> bool {
+        let bits = match detail {
+            Detail::Values => 64,
+            Detail::Parity => 1,
+            Detail::Nothing => return false,
+        };
+        let covers = |a: &Word, b: &Word| b.objects().all(|id| a.objects().any(|own| own == id));
+        let differ = |site: Value, a: &Bytes, b: &Bytes| {
+            a.cells().iter().any(|cell| {
+                let (own, other) = (&cell.word, || b.word(cell.start, cell.end - cell.start));
+                if self.objects.leads_to_device(own) {
+                    let other = other();
+                    return !covers(own, &other) && !covers(&other, own);
+                }
+                self.selectors.is_place(site, cell.start)
+                    && own.as_number().differs(other().as_number(), bits)
+            })
+        };
+        let in_registers = a.registers.iter().any(|(&value, own)| {
+            let other = b.registers.get(&value);
+            other.is_some_and(|other| differ(value, own, other))
+        });
+        let in_memory = |a: &Memory, b: &Memory| {
+            a.contents.iter().any(|(&id, own)| {
+                let object = &self.objects[id];
+                let other = b.contents.get(&id).unwrap_or(&object.initial);
+                !Rc::ptr_eq(own, other) && differ(object.site, own, other)
+            })
+        };
+        in_registers
+            || !Rc::ptr_eq(&a.memory, &b.memory)
+                && (in_memory(&a.memory, &b.memory) || in_memory(&b.memory, &a.memory))
+    }
+
+    /// Makes `known` cover `new` too, and returns whether it had to change.
+    fn merge(&self, known: &mut State, new: &State) -> bool {
+        let mut changed = false;
+        for (&value, bytes) in &new.registers {
+            changed |= known.registers.entry(value).or_default().absorb(bytes);
+        }
+        if Rc::ptr_eq(&known.memory, &new.memory) {
+            return changed;
+        }
+        let memory = Rc::make_mut(&mut known.memory);
+        for &id in new.memory.contents.keys() {
+            memory.contents.entry(id).or_insert_with(|| {
+                changed = true;
+                self.objects[id].initial.clone()
+            });
+        }
+        for (&id, own) in &mut memory.contents {
+            let other = new.memory.contents.get(&id);
+            let other = other.unwrap_or(&self.objects[id].initial);
+            if Rc::ptr_eq(own, other) || other.cells().is_empty() {
+                continue;
+            }
+            changed |= Rc::make_mut(own).absorb(other);
+            if own == other {
+                *own = other.clone();
+            }
+        }
+        for &id in &new.memory.summaries {
+            changed |= memory.summaries.insert(id);
+        }
+        changed
+    }
+}
