@@ -27,3 +27,54 @@ impl LaunchFacts {
         self.distinct.contains(&(a.min(b), a.max(b)))
     }
 }
+
+/// Where a fact comes from, from the most to the least certain.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Source {
+    Proof,
+    LaunchSites,
+    Guard,
+    Assertion,
+}
+
+impl Source {
+    const ALL: [Source; 4] = [Source::Proof, Source::LaunchSites, Source::Guard, Source::Assertion];
+
+    /// The words by which remarks and attributes name this source.
+    pub fn name(self) -> &'static str {
+        match self {
+            Source::Proof => "proof",
+            Source::LaunchSites => "launch sites",
+            Source::Guard => "run-time guard",
+            Source::Assertion => "the user's assertion",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Source> {
+        Source::ALL.into_iter().find(|source| source.name() == name)
+    }
+}
+
+impl std::fmt::Display for Source {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(self.name())
+    }
+}
+
+/// All that is known of one kernel's launches without looking at the module.
+#[derive(Clone, Debug, Default)]
+pub struct Given {
+    pub launches: LaunchFacts,
+    pub assume_noalias: bool,
+    pub assume_align: Option<u64>,
+}
+
+impl Given {
+    pub fn alignment(&self, slot: Slot) -> Option<(u64, Source)> {
+        let launched = self.launches.alignment.get(&slot).copied();
+        match (launched, self.assume_align) {
+            (_, Some(assumed)) if Some(assumed) > launched => Some((assumed, Source::Assertion)),
+            _ => launched.map(|bytes| (bytes, Source::LaunchSites)),
+        }
+    }
+}

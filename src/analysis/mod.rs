@@ -1,3 +1,22 @@
 //! Reads the IR and changes nothing.
 
+pub mod aliasing;
+pub mod alignment;
+pub mod assembly;
+pub mod atoms;
+pub mod effects;
+pub mod exits;
+pub mod fixed;
+pub mod flow;
 pub mod given;
+pub mod holders;
+pub mod invariance;
+pub mod kernels;
+pub mod linear;
+pub mod pattern;
+pub mod poly;
+pub mod pressure;
+pub mod region;
+pub mod roots;
+pub mod streams;
+pub mod summary;

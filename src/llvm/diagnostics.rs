@@ -48,6 +48,17 @@ impl Value {
 }
 
 impl Function {
+    /// A parameter's name in the IR or, failing that, in the debug info.
+    pub fn parameter_name(self, index: usize) -> Option<String> {
+        let mut name = self.parameters().get(index)?.name();
+        if name.is_empty() {
+            let mut length = 0;
+            let start = unsafe { ffi::ptxopt_source_name(self.0, index as u32, &mut length) };
+            name = unsafe { copy_text(start, length) };
+        }
+        (!name.is_empty()).then_some(name)
+    }
+
     /// Emits an optimization remark at an instruction of this function, or at its start.
     pub fn remark(self, at: Option<Value>, kind: RemarkKind, name: &str, text: &str) {
         let at = at

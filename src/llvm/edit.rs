@@ -108,10 +108,9 @@ impl Function {
         Function(unsafe { ffi::ptxopt_clone_function(self.0) })
     }
 
-    /// Deletes a function that nothing else refers to.
+    /// Deletes a function. Calls that remain must be in functions that are about to go too.
     pub fn erase(self) {
-        let is_own = |user: Value| user.is_instruction() && user.function() == self;
-        assert!(self.as_value().users().all(is_own));
+        self.as_value().replace_uses_with(self.as_value().ty().poison());
         unsafe { LLVMDeleteFunction(self.0) }
     }
 

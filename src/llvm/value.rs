@@ -368,6 +368,13 @@ impl Value {
             )
     }
 
+    /// Whether this definition may be dropped once its module has no use for it.
+    pub fn is_discardable(self) -> bool {
+        self.is_module_private()
+            || self.is_symbol()
+                && unsafe { LLVMGetLinkage(self.0) } == LLVMLinkage::LLVMLinkOnceODRLinkage
+    }
+
     /// Whether the linker may replace this symbol's definition with one that behaves differently.
     pub fn is_interposable(self) -> bool {
         self.is_symbol() && unsafe { ffi::ptxopt_is_interposable(self.0) }

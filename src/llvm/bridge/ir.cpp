@@ -2,6 +2,7 @@
 
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/Config/llvm-config.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/InlineAsm.h"
@@ -92,6 +93,17 @@ bool ptxopt_gep_scales(const Module *M, GEPOperator *Gep, int64_t *Constant, int
     *Scales = Size.getFixedValue();
   }
   return true;
+}
+
+const char *ptxopt_source_name(Function *F, unsigned Parameter, size_t *Length) {
+  if (DISubprogram *Source = F->getSubprogram())
+    for (auto *Node : Source->getRetainedNodes())
+      if (auto *Variable = dyn_cast<DILocalVariable>(Node))
+        if (Variable->getArg() == Parameter + 1) {
+          *Length = Variable->getName().size();
+          return Variable->getName().data();
+        }
+  return nullptr;
 }
 
 void ptxopt_forbid_contraction(Instruction *I) { I->setHasAllowContract(false); }

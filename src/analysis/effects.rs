@@ -1,0 +1,223 @@
+//! What one instruction does to memory and to the order of threads.
+//!
+//! NVVM intrinsics are told apart by name, because their attributes mislead: a tensor-map store
+//! has only read-only operands, and a fence looks like a barrier. Whatever is not known here
+//! counts as admitting writers from outside.
+
+use super::assembly::{self, Assembly};
+use crate::llvm::{Flag, Function, Op, Value, space};
+
+/// Whose writes an instruction can make visible to its thread.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reveals {
+    #[default]
+    Nothing,
+    /// Those of the other threads of its block.
+    Block,
+    /// Those of other blocks, other grids or the host.
+    Outside,
+    /// Those of the previous grid, even to memory that the source declares `restrict`.
+    PreviousGrid,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Effect {
+    /// Pointers that it reads through.
+    pub reads: Vec<Value>,
+    /// Pointers that it writes through.
+    pub writes: Vec<Value>,
+    pub reveals: Reveals,
+    /// It must not be copied under a guard, nor be passed by a load or store.
+    pub pinned: bool,
+    /// The next instruction may never run.
+    pub may_stop: bool,
+    /// Its operands may be used in ways that `reads` and `writes` do not list.
+    pub opaque: bool,
+    /// A function whose summary says the rest.
+    pub callee: Option<Function>,
+}
+
+impl Effect {
+    fn pinned() -> Effect {
+        Effect { pinned: true, ..Effect::default() }
+    }
+
+    fn revealing(reveals: Reveals) -> Effect {
+        Effect { reveals, ..Effect::pinned() }
+    }
+
+    fn stop() -> Effect {
+        Effect { may_stop: true, ..Effect::pinned() }
+    }
+
+    fn unknown() -> Effect {
+        Effect { reveals: Reveals::Outside, opaque: true, ..Effect::stop() }
+    }
+
+    pub fn is_pure(&self) -> bool {
+        self.reads.is_empty() && self.writes.is_empty() && !self.pinned && self.callee.is_none()
+    }
+}
+
+/// An intrinsic that only informs the optimizer or the debugger; a copy of the code may omit it.
+pub fn is_marker(instruction: Value) -> bool {
+    const MARKERS: [&str; 5] =
+        ["assume", "dbg.", "donothing", "experimental.noalias.scope.decl", "pseudoprobe"];
+    instruction.intrinsic().is_some_and(|name| has_prefix(&name["llvm.".len()..], &MARKERS))
+}
+
+/// The axis, 0 to 2, if this instruction reads the special register `name`, such as `tid`.
+pub fn special_register(value: Value, name: &str) -> Option<usize> {
+    let intrinsic = value.intrinsic()?;
+    let axis = intrinsic.strip_prefix("llvm.nvvm.read.ptx.sreg.")?.strip_prefix(name)?;
+    [".x", ".y", ".z"].iter().position(|&candidate| candidate == axis)
+}
+
+pub fn of(instruction: Value) -> Effect {
+    match instruction.op() {
+        Op::Load | Op::Store | Op::AtomicRmw | Op::CmpXchg => of_access(instruction),
+        Op::Call => of_call(instruction),
+        Op::Fence => Effect::revealing(Reveals::Outside),
+        Op::Invoke => Effect::unknown(),
+        _ if instruction.has(Flag::Reads) || instruction.has(Flag::Writes) => Effect::unknown(),
+        _ => Effect::default(),
+    }
+}
+
+fn of_access(access: Value) -> Effect {
+    let pointers: Vec<Value> = access.address().into_iter().collect();
+    let mut effect = Effect { pinned: access.is_volatile(), ..Effect::default() };
+    if access.op() != Op::Store {
+        effect.reads = pointers.clone();
+    }
+    // A thread learns of another's progress only by looking at what it read. An atomic
+    // update whose result is dropped tells it nothing.
+    let observes = access.op() == Op::Load || access.is_used();
+    if observes && !access.is_plain_access() {
+        effect.pinned = true;
+        effect.reveals = if is_shared(pointers[0]) { Reveals::Block } else { Reveals::Outside };
+    }
+    if access.op() != Op::Load {
+        effect.writes = pointers;
+    }
+    effect
+}
+
+fn is_shared(pointer: Value) -> bool {
+    let derived = |at: &Value| matches!(at.op(), Op::Gep | Op::AddrSpaceCast).then(|| at.operand(0));
+    std::iter::successors(Some(pointer), derived).take(16).any(|at| at.ty().address_space() == Some(space::SHARED))
+}
+
+fn has_prefix(name: &str, prefixes: &[&str]) -> bool {
+    prefixes.iter().any(|prefix| name.starts_with(prefix))
+}
+
+fn pointer_arguments(call: Value) -> Vec<Value> {
+    call.call_arguments().into_iter().filter(|argument| argument.ty().is_pointer()).collect()
+}
+
+fn of_call(call: Value) -> Effect {
+    if let Some((text, volatile)) = call.assembly() {
+        return of_assembly(call, assembly::classify(&text), volatile);
+    }
+    let Some(callee) = call.callee() else { return Effect::unknown() };
+    if is_marker(call) {
+        return Effect::default();
+    }
+    if callee.has_final_body() && !callee.is_variadic() {
+        return Effect { callee: Some(callee), pinned: call.call_has_bundles(), ..Effect::default() };
+    }
+    let name = callee.name();
+    let known = match name.strip_prefix("llvm.") {
+        Some(intrinsic) => of_intrinsic(call, intrinsic),
+        None if callee.is_declaration() => of_library_call(call, &name),
+        None => None,
+    };
+    known.unwrap_or_else(|| {
+        if call.has(Flag::Reads) || call.has(Flag::Writes) {
+            return Effect::unknown();
+        }
+        let may_stop = !call.call_will_return();
+        let pinned = may_stop || call.has(Flag::Convergent) || call.call_has_bundles();
+        Effect { pinned, may_stop, ..Effect::default() }
+    })
+}
+
+fn of_assembly(call: Value, kind: Assembly, volatile: bool) -> Effect {
+    let effect = match kind {
+        // A memory clobber or `volatile` asks to stay in place.
+        Assembly::Arithmetic => Effect { pinned: volatile || call.has(Flag::Writes), ..Effect::default() },
+        Assembly::Reads | Assembly::Collective => Effect::pinned(),
+        Assembly::Barrier => Effect::revealing(Reveals::Block),
+        Assembly::Exit => Effect::stop(),
+        Assembly::Unknown => Effect::unknown(),
+        Assembly::DependentLaunch => Effect { reveals: Reveals::PreviousGrid, ..Effect::unknown() },
+    };
+    Effect { reads: pointer_arguments(call), ..effect }
+}
+
+fn of_library_call(call: Value, name: &str) -> Option<Effect> {
+    match name {
+        "__assertfail" => Some(Effect::stop()),
+        "vprintf" => Some(Effect { reads: pointer_arguments(call), ..Effect::pinned() }),
+        // libdevice's mathematics, before it is linked in.
+        _ if name.starts_with("__nv_") && pointer_arguments(call).is_empty() && call.ty().is_float() => {
+            Some(Effect::default())
+        }
+        _ => None,
+    }
+}
+
+fn of_intrinsic(call: Value, name: &str) -> Option<Effect> {
+    if let Some(name) = name.strip_prefix("nvvm.") {
+        return of_nvvm_intrinsic(call, name);
+    }
+    let pointers = pointer_arguments(call);
+    if has_prefix(name, &["memcpy.p", "memcpy.inline.", "memmove.p", "memset.p", "memset.inline."]) {
+        let is_volatile = call.call_arguments().last()?.as_integer() != Some(0);
+        let (writes, reads) = (pointers[..1].to_vec(), pointers[1..].to_vec());
+        return (!is_volatile).then_some(Effect { reads, writes, ..Effect::default() });
+    }
+    match name {
+        "trap" | "debugtrap" | "ubsantrap" => Some(Effect::stop()),
+        _ if name.starts_with("lifetime.") => Some(Effect { writes: pointers, ..Effect::default() }),
+        _ => None,
+    }
+}
+
+fn of_nvvm_intrinsic(call: Value, name: &str) -> Option<Effect> {
+    const BARRIERS: [&str; 6] = ["barrier0", "barrier.cta.", "barrier.sync", "barrier.n", "bar.sync", "bar.warp.sync"];
+    const COLLECTIVES: [&str; 6] = ["shfl.", "vote.", "match.", "redux.", "activemask", "mma."];
+    const STAY_IN_PLACE: [&str; 9] = [
+        "read.ptx.sreg.clock",
+        "read.ptx.sreg.globaltimer",
+        "nanosleep",
+        "griddepcontrol.launch",
+        "cp.async.commit.group",
+        "cp.async.wait.",
+        "tex.",
+        "tld4.",
+        "prefetch",
+    ];
+    let pointers = pointer_arguments(call);
+    let is_matrix = name.starts_with("wmma.");
+    Some(match name {
+        "griddepcontrol.wait" => Effect::revealing(Reveals::PreviousGrid),
+        "exit" => Effect::stop(),
+        _ if has_prefix(name, &BARRIERS) => Effect::revealing(Reveals::Block),
+        _ if has_prefix(name, &COLLECTIVES) || has_prefix(name, &STAY_IN_PLACE) => Effect::pinned(),
+        _ if has_prefix(name, &["ldg.global.", "ldu.global."]) => Effect { reads: pointers, ..Effect::default() },
+        _ if name.starts_with("ldmatrix.") || is_matrix && name.contains(".load.") => {
+            Effect { reads: pointers, ..Effect::pinned() }
+        }
+        _ if name.starts_with("stmatrix.") || is_matrix && name.contains(".store.") => {
+            Effect { writes: pointers, ..Effect::pinned() }
+        }
+        _ if has_prefix(name, &["cp.async.ca.shared.global", "cp.async.cg.shared.global"]) => {
+            Effect { writes: pointers[..1].to_vec(), reads: pointers[1..].to_vec(), ..Effect::pinned() }
+        }
+        _ if name.starts_with("atomic.") && !call.is_used() => Effect { writes: pointers, ..Effect::pinned() },
+        _ if name.starts_with("read.ptx.sreg.") && !call.has(Flag::Writes) => Effect::default(),
+        _ => return None,
+    })
+}

@@ -1,0 +1,81 @@
+//! Estimates how many 32-bit registers a function keeps live.
+
+use std::collections::{HashMap, HashSet};
+
+use super::aliasing::Memory;
+use crate::llvm::{Block, Module, Op, Value};
+
+/// The walk gives up after this many steps, and reports `SATURATED` everywhere.
+const MAX_STEPS: usize = 2_000_000;
+const SATURATED: u32 = 255;
+
+pub struct Pressure {
+    peaks: HashMap<Block, u32>,
+}
+
+/// Kernel parameters are read from constant memory and conditions have their own registers.
+fn words(module: Module, value: Value) -> u32 {
+    if value.ty().integer_bits() == Some(1) || value.op() == Op::Alloca {
+        return 0;
+    }
+    module.store_size(value.ty()).map_or(0, |bytes| bytes.div_ceil(4).min(SATURATED.into()) as u32)
+}
+
+fn live_out(memory: &Memory<'_>) -> Option<HashMap<Block, HashSet<Value>>> {
+    let mut live: HashMap<Block, HashSet<Value>> = HashMap::new();
+    let mut steps = 0;
+    for user in memory.flow.instructions() {
+        let uses: Vec<(Value, Vec<Block>)> = match user.op() {
+            Op::Phi => user.incoming().into_iter().map(|(value, from)| (value, vec![from])).collect(),
+            _ => {
+                let is_from_elsewhere = |value: &Value| value.is_instruction() && value.block() != user.block();
+                user.operands().filter(is_from_elsewhere).map(|value| (value, user.block().predecessors())).collect()
+            }
+        };
+        for (value, mut pending) in uses.into_iter().filter(|(value, _)| value.is_instruction()) {
+            while let Some(block) = pending.pop() {
+                steps += 1;
+                if live.entry(block).or_default().insert(value) && block != value.block() {
+                    pending.extend(block.predecessors());
+                }
+            }
+        }
+        if steps > MAX_STEPS {
+            return None;
+        }
+    }
+    Some(live)
+}
+
+impl Pressure {
+    pub fn new(memory: &Memory<'_>) -> Pressure {
+        let module = memory.function.module();
+        let mut peaks = HashMap::new();
+        if let Some(mut live_out) = live_out(memory) {
+            for &block in &memory.flow.order {
+                let mut live = live_out.remove(&block).unwrap_or_default();
+                let mut now: u32 = live.iter().map(|&value| words(module, value)).sum();
+                let mut peak = now;
+                let instructions: Vec<Value> = block.instructions().filter(|at| at.op() != Op::Phi).collect();
+                for instruction in instructions.into_iter().rev() {
+                    if live.remove(&instruction) {
+                        now -= words(module, instruction);
+                    }
+                    let born = instruction.operands().filter(|&value| value.is_instruction() && live.insert(value));
+                    now += born.map(|value| words(module, value)).sum::<u32>();
+                    peak = peak.max(now);
+                }
+                peaks.insert(block, peak);
+            }
+        }
+        Pressure { peaks }
+    }
+
+    pub fn in_block(&self, block: Block) -> u32 {
+        self.peaks.get(&block).copied().unwrap_or(SATURATED)
+    }
+
+    pub fn peak(&self) -> u32 {
+        self.peaks.values().copied().max().unwrap_or(SATURATED)
+    }
+}
