@@ -9,4 +9,5 @@ pub mod driver;
 pub mod launch;
 pub mod llvm;
 pub mod options;
+pub mod plan;
 pub mod remarks;

@@ -38,23 +38,41 @@ fn scopes_in(list: Option<Value>) -> impl Iterator<Item = Value> {
 
 /// The least certain of several sources, if all are there.
 pub fn weakest(sources: impl IntoIterator<Item = Option<Source>>) -> Option<Source> {
-    sources.into_iter().try_fold(Source::Proof, |so_far, source| Some(so_far.max(source?)))
+    sources
+        .into_iter()
+        .try_fold(Source::Proof, |so_far, source| Some(so_far.max(source?)))
 }
 
 impl<'a> Memory<'a> {
-    pub fn new(analyses: Analyses<'a>, summaries: &'a Summaries, launch: Option<&'a Given>) -> Memory<'a> {
+    pub fn new(
+        analyses: Analyses<'a>,
+        summaries: &'a Summaries,
+        launch: Option<&'a Given>,
+    ) -> Memory<'a> {
         let function = analyses.function;
         let flow = Flow::new(&analyses);
         let (mut declared, mut repeated_scopes) = (HashSet::new(), HashSet::new());
         for call in flow.instructions() {
-            if call.intrinsic().is_some_and(|name| name == "llvm.experimental.noalias.scope.decl") {
+            if call
+                .intrinsic()
+                .is_some_and(|name| name == "llvm.experimental.noalias.scope.decl")
+            {
                 let may_repeat = !flow.is_reducible || analyses.loop_of(call.block()).is_some();
                 let scopes = scopes_in(Some(call.operand(0)));
-                repeated_scopes.extend(scopes.filter(|&scope| !declared.insert(scope) || may_repeat));
+                repeated_scopes
+                    .extend(scopes.filter(|&scope| !declared.insert(scope) || may_repeat));
             }
         }
         let roots = Roots::trace(function, summaries);
-        Memory { function, analyses, flow, roots, summaries, launch, repeated_scopes }
+        Memory {
+            function,
+            analyses,
+            flow,
+            roots,
+            summaries,
+            launch,
+            repeated_scopes,
+        }
     }
 
     pub fn summary(&self) -> &Summary {
@@ -67,15 +85,26 @@ impl<'a> Memory<'a> {
 
     /// The source named by a string attribute of a parameter.
     pub fn recorded(&self, root: Root, attribute: &str) -> Option<Source> {
-        let Root::Parameter(index) = root else { return None };
-        Source::named(&self.function.attribute_text(Place::Parameter(index), attribute)?)
+        let Root::Parameter(index) = root else {
+            return None;
+        };
+        Source::named(
+            &self
+                .function
+                .attribute_text(Place::Parameter(index), attribute)?,
+        )
     }
 
     pub fn is_global_root(&self, root: Root) -> bool {
         match root {
             Root::Parameter(_) | Root::Member(..) if self.launch.is_some() => {
-                let space = root.parameter().and_then(|index| self.function.parameters()[index].ty().address_space());
-                matches!(space, None | Some(space::GENERIC | space::GLOBAL | space::PARAMETER))
+                let space = root
+                    .parameter()
+                    .and_then(|index| self.function.parameters()[index].ty().address_space());
+                matches!(
+                    space,
+                    None | Some(space::GENERIC | space::GLOBAL | space::PARAMETER)
+                )
             }
             Root::Parameter(index) => self.function.has_attribute(Place::Parameter(index), GLOBAL),
             Root::Variable(variable) => variable.ty().address_space() == Some(space::GLOBAL),
@@ -88,7 +117,9 @@ impl<'a> Memory<'a> {
         let roots = self.roots.of(pointer);
         match pointer.ty().address_space() {
             Some(space::GLOBAL) => true,
-            Some(space::GENERIC) => !roots.is_empty() && roots.iter().all(|root| self.is_global_root(root)),
+            Some(space::GENERIC) => {
+                !roots.is_empty() && roots.iter().all(|root| self.is_global_root(root))
+            }
             _ => false,
         }
     }
@@ -100,8 +131,10 @@ impl<'a> Memory<'a> {
             Root::Variable(variable) => variable.ty().address_space() != Some(space::CONSTANT),
             _ => true,
         };
-        matches!(pointer.ty().address_space(), Some(space::GENERIC | space::GLOBAL))
-            && self.roots.of(pointer).iter().any(is_candidate)
+        matches!(
+            pointer.ty().address_space(),
+            Some(space::GENERIC | space::GLOBAL)
+        ) && self.roots.of(pointer).iter().any(is_candidate)
     }
 
     /// Whether `pointer` is into constant memory or an unchanged by-value parameter.
@@ -114,13 +147,18 @@ impl<'a> Memory<'a> {
 
     pub fn has_escaped(&self, root: Root) -> bool {
         let whole = root.parameter().map(|index| Root::Member(index, None));
-        self.roots.escaped.iter().any(|escaped| escaped == root || Some(escaped) == whole)
+        self.roots
+            .escaped
+            .iter()
+            .any(|escaped| escaped == root || Some(escaped) == whole)
     }
 
     /// Why memory that is written and reached through `root` is reached through no other root.
     fn exclusive(&self, root: Root) -> Option<Source> {
         if let Root::Parameter(index) = root
-            && self.function.has_attribute(Place::Parameter(index), "noalias")
+            && self
+                .function
+                .has_attribute(Place::Parameter(index), "noalias")
         {
             return Some(self.recorded(root, NOALIAS_SOURCE).unwrap_or(Source::Proof));
         }
@@ -141,48 +179,75 @@ impl<'a> Memory<'a> {
         if b == Root::Unknown && self.has_escaped(a) {
             return None;
         }
-        let launched = self.launch.zip(a.slot()).is_some_and(|(given, slot)| match b {
-            Root::Variable(_) | Root::Unknown => self.is_out_of_reach(a, given),
-            _ => b.slot().is_some_and(|other| given.launches.are_distinct(slot, other)),
-        });
-        self.exclusive(a).into_iter().chain(launched.then_some(Source::LaunchSites)).min()
+        let launched = self
+            .launch
+            .zip(a.slot())
+            .is_some_and(|(given, slot)| match b {
+                Root::Variable(_) | Root::Unknown => self.is_out_of_reach(a, given),
+                _ => b
+                    .slot()
+                    .is_some_and(|other| given.launches.are_distinct(slot, other)),
+            });
+        self.exclusive(a)
+            .into_iter()
+            .chain(launched.then_some(Source::LaunchSites))
+            .min()
     }
 
     /// Whether launch sites show that only this kernel's parameters lead to `root`'s allocation,
     /// and none that may share the allocation has escaped.
     fn is_out_of_reach(&self, root: Root, given: &Given) -> bool {
-        let Some(slot) = root.slot() else { return false };
-        let is_elsewhere = |other: Root| other.slot().is_some_and(|other| given.launches.are_distinct(slot, other));
+        let Some(slot) = root.slot() else {
+            return false;
+        };
+        let is_elsewhere = |other: Root| {
+            other
+                .slot()
+                .is_some_and(|other| given.launches.are_distinct(slot, other))
+        };
         given.launches.confined.contains(&slot) && self.roots.escaped.iter().all(is_elsewhere)
     }
 
     /// Why a write through one root never touches what is accessed through the other.
     pub fn distinct(&self, a: Root, b: Root) -> Option<Source> {
         let may_be_one_member = match (a, b) {
-            (Root::Member(x, at), Root::Member(y, other)) => x == y && (at.is_none() || other.is_none()),
+            (Root::Member(x, at), Root::Member(y, other)) => {
+                x == y && (at.is_none() || other.is_none())
+            }
             _ => false,
         };
         if a == b || may_be_one_member {
             return None;
         }
-        self.excludes(a, b).into_iter().chain(self.excludes(b, a)).min()
+        self.excludes(a, b)
+            .into_iter()
+            .chain(self.excludes(b, a))
+            .min()
     }
 
     pub fn distinct_sets(&self, a: &RootSet, b: &RootSet) -> Option<Source> {
-        weakest(a.iter().flat_map(|a| b.iter().map(move |b| self.distinct(a, b))))
+        weakest(
+            a.iter()
+                .flat_map(|a| b.iter().map(move |b| self.distinct(a, b))),
+        )
     }
 
     /// `distinct_sets` for what `pointer` may reach, also using its address space.
     pub fn distinct_from(&self, pointer: Value, others: &RootSet) -> Option<Source> {
         let is_global = pointer.ty().address_space() == Some(space::GLOBAL);
-        let is_reachable = |root: &Root| !(is_global && matches!(root, Root::Shared | Root::Private));
-        self.distinct_sets(&self.roots.of(pointer), &others.iter().filter(is_reachable).collect())
+        let is_reachable =
+            |root: &Root| !(is_global && matches!(root, Root::Shared | Root::Private));
+        self.distinct_sets(
+            &self.roots.of(pointer),
+            &others.iter().filter(is_reachable).collect(),
+        )
     }
 
     /// Whether metadata separates two accesses of one thread, in whichever iterations they run.
     pub fn metadata_separates(&self, a: Value, b: Value) -> bool {
         let is_entered_once = |access: Value| {
-            scopes_in(access.metadata("alias.scope")).all(|scope| !self.repeated_scopes.contains(&scope))
+            scopes_in(access.metadata("alias.scope"))
+                .all(|scope| !self.repeated_scopes.contains(&scope))
         };
         a.address().is_some()
             && b.address().is_some()
@@ -198,7 +263,8 @@ impl<'a> Memory<'a> {
         };
         let by_roots = match (a.address(), b.address()) {
             (Some(x), Some(y)) => {
-                let is_held = |pointer: Value| self.roots.holders.inside(pointer).map(|at| at.holder);
+                let is_held =
+                    |pointer: Value| self.roots.holders.inside(pointer).map(|at| at.holder);
                 (is_held(x) != is_held(y))
                     .then_some(Source::Proof)
                     .or_else(|| self.distinct_from(x, &self.roots.of(y)))
@@ -214,7 +280,11 @@ impl<'a> Memory<'a> {
 
     /// How remarks and plan files name a root: its parameter's name or number, then any offset.
     pub fn name_of(&self, root: Root) -> String {
-        let parameter = |index: usize| self.function.parameter_name(index).unwrap_or_else(|| format!("argument {index}"));
+        let parameter = |index: usize| {
+            self.function
+                .parameter_name(index)
+                .unwrap_or_else(|| format!("argument {index}"))
+        };
         match root {
             Root::Parameter(index) | Root::Member(index, None) => parameter(index),
             Root::Member(index, Some(offset)) => format!("{}+{offset}", parameter(index)),
@@ -227,7 +297,11 @@ impl<'a> Memory<'a> {
 
     pub fn name_of_set(&self, roots: &RootSet) -> String {
         let names: Vec<String> = roots.iter().map(|root| self.name_of(root)).collect();
-        if names.is_empty() { self.name_of(Root::Unknown) } else { names.join(" or ") }
+        if names.is_empty() {
+            self.name_of(Root::Unknown)
+        } else {
+            names.join(" or ")
+        }
     }
 
     /// The name of the pointer that an instruction accesses or, for a call, writes.

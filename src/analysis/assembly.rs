@@ -28,12 +28,19 @@ const COLLECTIVE: [&str; 6] = ["activemask", "match", "mma", "redux", "shfl", "v
 /// The qualifiers that leave a load weak.
 fn is_weak_qualifier(part: &str) -> bool {
     let is_shape = part.starts_with(['b', 'u', 's', 'f', 'v']) && part[1..].parse::<u32>().is_ok();
-    is_shape || part.starts_with("L1::") || part.starts_with("L2::") || ["global", "nc"].contains(&part)
+    is_shape
+        || part.starts_with("L1::")
+        || part.starts_with("L2::")
+        || ["global", "nc"].contains(&part)
 }
 
 fn classify_statement(statement: &str) -> Assembly {
-    let mut words = statement.split_whitespace().skip_while(|word| word.starts_with('@'));
-    let Some(instruction) = words.next() else { return Assembly::Arithmetic };
+    let mut words = statement
+        .split_whitespace()
+        .skip_while(|word| word.starts_with('@'));
+    let Some(instruction) = words.next() else {
+        return Assembly::Arithmetic;
+    };
     let parts: Vec<&str> = instruction.split('.').collect();
     match parts[..] {
         ["", "reg", ..] => Assembly::Arithmetic,
@@ -50,10 +57,20 @@ fn classify_statement(statement: &str) -> Assembly {
 }
 
 pub fn classify(text: &str) -> Assembly {
-    let code: Vec<&str> = text.lines().filter_map(|line| line.split("//").next()).collect();
+    let code: Vec<&str> = text
+        .lines()
+        .filter_map(|line| line.split("//").next())
+        .collect();
     // LLVM writes a literal brace as `$(` and `$)`.
-    let code = code.join(" ").replace("$(", " ").replace("$)", " ").replace(['{', '}'], " ");
-    code.split(';').map(classify_statement).max().unwrap_or(Assembly::Unknown)
+    let code = code
+        .join(" ")
+        .replace("$(", " ")
+        .replace("$)", " ")
+        .replace(['{', '}'], " ");
+    code.split(';')
+        .map(classify_statement)
+        .max()
+        .unwrap_or(Assembly::Unknown)
 }
 
 #[cfg(test)]
@@ -64,7 +81,10 @@ mod tests {
     fn the_least_harmless_instruction_decides() {
         for (text, expected) in [
             ("{add.f16 $0,$1,$2;\n}", Arithmetic),
-            ("{.reg .pred p; setp.eq.u32 p, $1, 0; @p mov.b32 $0, {$1,$2}; } // st", Arithmetic),
+            (
+                "{.reg .pred p; setp.eq.u32 p, $1, 0; @p mov.b32 $0, {$1,$2}; } // st",
+                Arithmetic,
+            ),
             ("add.cc.u32 $0, $1, $2;", Unknown),
             ("mov.u32 $0, %clock;", Collective),
             ("add.u32 $0, $1, 1; @!p st.b32 [$1], $0;", Unknown),

@@ -50,7 +50,10 @@ impl Atoms {
     }
 
     pub fn get(&self, id: AtomId) -> &Atom {
-        self.0.get_index(id.0).expect("the atom belongs to this table").0
+        self.0
+            .get_index(id.0)
+            .expect("the atom belongs to this table")
+            .0
     }
 
     pub fn pointer(&mut self, pointer: Value) -> Poly {
@@ -75,8 +78,10 @@ impl Atoms {
 
     /// The atoms of `poly` that stand for a whole range of iterations or threads.
     pub fn counters(&self, poly: &Poly) -> Vec<AtomId> {
-        let mut found: Vec<AtomId> =
-            poly.atoms().filter(|&id| matches!(self.get(id), Atom::Iteration(_) | Atom::Thread(_))).collect();
+        let mut found: Vec<AtomId> = poly
+            .atoms()
+            .filter(|&id| matches!(self.get(id), Atom::Iteration(_) | Atom::Thread(_)))
+            .collect();
         found.sort();
         found.dedup();
         found
@@ -89,7 +94,12 @@ impl Atoms {
             let mut term = (coefficient, coefficient);
             for id in product {
                 let (low, high) = self.0[id.0];
-                let corners = [term.0.checked_mul(low)?, term.0.checked_mul(high)?, term.1.checked_mul(low)?, term.1.checked_mul(high)?];
+                let corners = [
+                    term.0.checked_mul(low)?,
+                    term.0.checked_mul(high)?,
+                    term.1.checked_mul(low)?,
+                    term.1.checked_mul(high)?,
+                ];
                 term = (*corners.iter().min()?, *corners.iter().max()?);
             }
             total = (total.0.checked_add(term.0)?, total.1.checked_add(term.1)?);
@@ -159,7 +169,18 @@ mod tests {
     #[test]
     fn constant_quotients_round_up() {
         let mut atoms = Atoms::default();
-        let up = |atoms: &mut Atoms, a, b| atoms.quotient_up(&Poly::constant(a), &Poly::constant(b)).as_constant();
-        assert_eq!([up(&mut atoms, 0, 4), up(&mut atoms, 8, 4), up(&mut atoms, 9, 4)], [Some(0), Some(2), Some(3)]);
+        let up = |atoms: &mut Atoms, a, b| {
+            atoms
+                .quotient_up(&Poly::constant(a), &Poly::constant(b))
+                .as_constant()
+        };
+        assert_eq!(
+            [
+                up(&mut atoms, 0, 4),
+                up(&mut atoms, 8, 4),
+                up(&mut atoms, 9, 4)
+            ],
+            [Some(0), Some(2), Some(3)]
+        );
     }
 }

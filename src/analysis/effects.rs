@@ -39,19 +39,32 @@ pub struct Effect {
 
 impl Effect {
     fn pinned() -> Effect {
-        Effect { pinned: true, ..Effect::default() }
+        Effect {
+            pinned: true,
+            ..Effect::default()
+        }
     }
 
     fn revealing(reveals: Reveals) -> Effect {
-        Effect { reveals, ..Effect::pinned() }
+        Effect {
+            reveals,
+            ..Effect::pinned()
+        }
     }
 
     fn stop() -> Effect {
-        Effect { may_stop: true, ..Effect::pinned() }
+        Effect {
+            may_stop: true,
+            ..Effect::pinned()
+        }
     }
 
     fn unknown() -> Effect {
-        Effect { reveals: Reveals::Outside, opaque: true, ..Effect::stop() }
+        Effect {
+            reveals: Reveals::Outside,
+            opaque: true,
+            ..Effect::stop()
+        }
     }
 
     pub fn is_pure(&self) -> bool {
@@ -61,16 +74,27 @@ impl Effect {
 
 /// An intrinsic that only informs the optimizer or the debugger; a copy of the code may omit it.
 pub fn is_marker(instruction: Value) -> bool {
-    const MARKERS: [&str; 5] =
-        ["assume", "dbg.", "donothing", "experimental.noalias.scope.decl", "pseudoprobe"];
-    instruction.intrinsic().is_some_and(|name| has_prefix(&name["llvm.".len()..], &MARKERS))
+    const MARKERS: [&str; 5] = [
+        "assume",
+        "dbg.",
+        "donothing",
+        "experimental.noalias.scope.decl",
+        "pseudoprobe",
+    ];
+    instruction
+        .intrinsic()
+        .is_some_and(|name| has_prefix(&name["llvm.".len()..], &MARKERS))
 }
 
 /// The axis, 0 to 2, if this instruction reads the special register `name`, such as `tid`.
 pub fn special_register(value: Value, name: &str) -> Option<usize> {
     let intrinsic = value.intrinsic()?;
-    let axis = intrinsic.strip_prefix("llvm.nvvm.read.ptx.sreg.")?.strip_prefix(name)?;
-    [".x", ".y", ".z"].iter().position(|&candidate| candidate == axis)
+    let axis = intrinsic
+        .strip_prefix("llvm.nvvm.read.ptx.sreg.")?
+        .strip_prefix(name)?;
+    [".x", ".y", ".z"]
+        .iter()
+        .position(|&candidate| candidate == axis)
 }
 
 pub fn of(instruction: Value) -> Effect {
@@ -86,7 +110,10 @@ pub fn of(instruction: Value) -> Effect {
 
 fn of_access(access: Value) -> Effect {
     let pointers: Vec<Value> = access.address().into_iter().collect();
-    let mut effect = Effect { pinned: access.is_volatile(), ..Effect::default() };
+    let mut effect = Effect {
+        pinned: access.is_volatile(),
+        ..Effect::default()
+    };
     if access.op() != Op::Store {
         effect.reads = pointers.clone();
     }
@@ -95,7 +122,11 @@ fn of_access(access: Value) -> Effect {
     let observes = access.op() == Op::Load || access.is_used();
     if observes && !access.is_plain_access() {
         effect.pinned = true;
-        effect.reveals = if is_shared(pointers[0]) { Reveals::Block } else { Reveals::Outside };
+        effect.reveals = if is_shared(pointers[0]) {
+            Reveals::Block
+        } else {
+            Reveals::Outside
+        };
     }
     if access.op() != Op::Load {
         effect.writes = pointers;
@@ -104,8 +135,11 @@ fn of_access(access: Value) -> Effect {
 }
 
 fn is_shared(pointer: Value) -> bool {
-    let derived = |at: &Value| matches!(at.op(), Op::Gep | Op::AddrSpaceCast).then(|| at.operand(0));
-    std::iter::successors(Some(pointer), derived).take(16).any(|at| at.ty().address_space() == Some(space::SHARED))
+    let derived =
+        |at: &Value| matches!(at.op(), Op::Gep | Op::AddrSpaceCast).then(|| at.operand(0));
+    std::iter::successors(Some(pointer), derived)
+        .take(16)
+        .any(|at| at.ty().address_space() == Some(space::SHARED))
 }
 
 fn has_prefix(name: &str, prefixes: &[&str]) -> bool {
@@ -113,19 +147,28 @@ fn has_prefix(name: &str, prefixes: &[&str]) -> bool {
 }
 
 fn pointer_arguments(call: Value) -> Vec<Value> {
-    call.call_arguments().into_iter().filter(|argument| argument.ty().is_pointer()).collect()
+    call.call_arguments()
+        .into_iter()
+        .filter(|argument| argument.ty().is_pointer())
+        .collect()
 }
 
 fn of_call(call: Value) -> Effect {
     if let Some((text, volatile)) = call.assembly() {
         return of_assembly(call, assembly::classify(&text), volatile);
     }
-    let Some(callee) = call.callee() else { return Effect::unknown() };
+    let Some(callee) = call.callee() else {
+        return Effect::unknown();
+    };
     if is_marker(call) {
         return Effect::default();
     }
     if callee.has_final_body() && !callee.is_variadic() {
-        return Effect { callee: Some(callee), pinned: call.call_has_bundles(), ..Effect::default() };
+        return Effect {
+            callee: Some(callee),
+            pinned: call.call_has_bundles(),
+            ..Effect::default()
+        };
     }
     let name = callee.name();
     let known = match name.strip_prefix("llvm.") {
@@ -139,29 +182,48 @@ fn of_call(call: Value) -> Effect {
         }
         let may_stop = !call.call_will_return();
         let pinned = may_stop || call.has(Flag::Convergent) || call.call_has_bundles();
-        Effect { pinned, may_stop, ..Effect::default() }
+        Effect {
+            pinned,
+            may_stop,
+            ..Effect::default()
+        }
     })
 }
 
 fn of_assembly(call: Value, kind: Assembly, volatile: bool) -> Effect {
     let effect = match kind {
         // A memory clobber or `volatile` asks to stay in place.
-        Assembly::Arithmetic => Effect { pinned: volatile || call.has(Flag::Writes), ..Effect::default() },
+        Assembly::Arithmetic => Effect {
+            pinned: volatile || call.has(Flag::Writes),
+            ..Effect::default()
+        },
         Assembly::Reads | Assembly::Collective => Effect::pinned(),
         Assembly::Barrier => Effect::revealing(Reveals::Block),
         Assembly::Exit => Effect::stop(),
         Assembly::Unknown => Effect::unknown(),
-        Assembly::DependentLaunch => Effect { reveals: Reveals::PreviousGrid, ..Effect::unknown() },
+        Assembly::DependentLaunch => Effect {
+            reveals: Reveals::PreviousGrid,
+            ..Effect::unknown()
+        },
     };
-    Effect { reads: pointer_arguments(call), ..effect }
+    Effect {
+        reads: pointer_arguments(call),
+        ..effect
+    }
 }
 
 fn of_library_call(call: Value, name: &str) -> Option<Effect> {
     match name {
         "__assertfail" => Some(Effect::stop()),
-        "vprintf" => Some(Effect { reads: pointer_arguments(call), ..Effect::pinned() }),
+        "vprintf" => Some(Effect {
+            reads: pointer_arguments(call),
+            ..Effect::pinned()
+        }),
         // libdevice's mathematics, before it is linked in.
-        _ if name.starts_with("__nv_") && pointer_arguments(call).is_empty() && call.ty().is_float() => {
+        _ if name.starts_with("__nv_")
+            && pointer_arguments(call).is_empty()
+            && call.ty().is_float() =>
+        {
             Some(Effect::default())
         }
         _ => None,
@@ -173,20 +235,43 @@ fn of_intrinsic(call: Value, name: &str) -> Option<Effect> {
         return of_nvvm_intrinsic(call, name);
     }
     let pointers = pointer_arguments(call);
-    if has_prefix(name, &["memcpy.p", "memcpy.inline.", "memmove.p", "memset.p", "memset.inline."]) {
+    if has_prefix(
+        name,
+        &[
+            "memcpy.p",
+            "memcpy.inline.",
+            "memmove.p",
+            "memset.p",
+            "memset.inline.",
+        ],
+    ) {
         let is_volatile = call.call_arguments().last()?.as_integer() != Some(0);
         let (writes, reads) = (pointers[..1].to_vec(), pointers[1..].to_vec());
-        return (!is_volatile).then_some(Effect { reads, writes, ..Effect::default() });
+        return (!is_volatile).then_some(Effect {
+            reads,
+            writes,
+            ..Effect::default()
+        });
     }
     match name {
         "trap" | "debugtrap" | "ubsantrap" => Some(Effect::stop()),
-        _ if name.starts_with("lifetime.") => Some(Effect { writes: pointers, ..Effect::default() }),
+        _ if name.starts_with("lifetime.") => Some(Effect {
+            writes: pointers,
+            ..Effect::default()
+        }),
         _ => None,
     }
 }
 
 fn of_nvvm_intrinsic(call: Value, name: &str) -> Option<Effect> {
-    const BARRIERS: [&str; 6] = ["barrier0", "barrier.cta.", "barrier.sync", "barrier.n", "bar.sync", "bar.warp.sync"];
+    const BARRIERS: [&str; 6] = [
+        "barrier0",
+        "barrier.cta.",
+        "barrier.sync",
+        "barrier.n",
+        "bar.sync",
+        "bar.warp.sync",
+    ];
     const COLLECTIVES: [&str; 6] = ["shfl.", "vote.", "match.", "redux.", "activemask", "mma."];
     const STAY_IN_PLACE: [&str; 9] = [
         "read.ptx.sreg.clock",
@@ -206,17 +291,33 @@ fn of_nvvm_intrinsic(call: Value, name: &str) -> Option<Effect> {
         "exit" => Effect::stop(),
         _ if has_prefix(name, &BARRIERS) => Effect::revealing(Reveals::Block),
         _ if has_prefix(name, &COLLECTIVES) || has_prefix(name, &STAY_IN_PLACE) => Effect::pinned(),
-        _ if has_prefix(name, &["ldg.global.", "ldu.global."]) => Effect { reads: pointers, ..Effect::default() },
-        _ if name.starts_with("ldmatrix.") || is_matrix && name.contains(".load.") => {
-            Effect { reads: pointers, ..Effect::pinned() }
+        _ if has_prefix(name, &["ldg.global.", "ldu.global."]) => Effect {
+            reads: pointers,
+            ..Effect::default()
+        },
+        _ if name.starts_with("ldmatrix.") || is_matrix && name.contains(".load.") => Effect {
+            reads: pointers,
+            ..Effect::pinned()
+        },
+        _ if name.starts_with("stmatrix.") || is_matrix && name.contains(".store.") => Effect {
+            writes: pointers,
+            ..Effect::pinned()
+        },
+        _ if has_prefix(
+            name,
+            &["cp.async.ca.shared.global", "cp.async.cg.shared.global"],
+        ) =>
+        {
+            Effect {
+                writes: pointers[..1].to_vec(),
+                reads: pointers[1..].to_vec(),
+                ..Effect::pinned()
+            }
         }
-        _ if name.starts_with("stmatrix.") || is_matrix && name.contains(".store.") => {
-            Effect { writes: pointers, ..Effect::pinned() }
-        }
-        _ if has_prefix(name, &["cp.async.ca.shared.global", "cp.async.cg.shared.global"]) => {
-            Effect { writes: pointers[..1].to_vec(), reads: pointers[1..].to_vec(), ..Effect::pinned() }
-        }
-        _ if name.starts_with("atomic.") && !call.is_used() => Effect { writes: pointers, ..Effect::pinned() },
+        _ if name.starts_with("atomic.") && !call.is_used() => Effect {
+            writes: pointers,
+            ..Effect::pinned()
+        },
         _ if name.starts_with("read.ptx.sreg.") && !call.has(Flag::Writes) => Effect::default(),
         _ => return None,
     })

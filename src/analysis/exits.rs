@@ -18,15 +18,29 @@ pub struct Gap {
 }
 
 /// The gap of a comparison whose `outcome` stays in the loop with this header.
-pub fn gap(linear: &mut Linear<'_>, atoms: &mut Atoms, header: Block, comparison: Value, outcome: bool) -> Option<Gap> {
+pub fn gap(
+    linear: &mut Linear<'_>,
+    atoms: &mut Atoms,
+    header: Block,
+    comparison: Value,
+    outcome: bool,
+) -> Option<Gap> {
     use IntPredicate::*;
     let predicate = holding_predicate(comparison, outcome)?;
     let (mut low, mut high) = (comparison.operand(0), comparison.operand(1));
     if matches!(predicate, UGT | UGE | SGT | SGE) {
         (low, high) = (high, low);
     }
-    let bits = if low.ty().is_pointer() { 64 } else { low.ty().integer_bits()? };
-    let sign = if matches!(predicate, ULT | ULE | UGT | UGE) { Sign::Unsigned } else { Sign::Signed };
+    let bits = if low.ty().is_pointer() {
+        64
+    } else {
+        low.ty().integer_bits()?
+    };
+    let sign = if matches!(predicate, ULT | ULE | UGT | UGE) {
+        Sign::Unsigned
+    } else {
+        Sign::Signed
+    };
     let mut needs = Vec::new();
     let mut side = |value: Value| -> Option<Poly> {
         let form = match predicate {
@@ -38,7 +52,10 @@ pub fn gap(linear: &mut Linear<'_>, atoms: &mut Atoms, header: Block, comparison
         if predicate != NE && bits > 60 {
             // Half the usual range, so that the gap is within the whole of it.
             let (floor, _) = range_of(bits, sign);
-            needs.push(Need { poly: form.poly.clone(), bounds: (floor / 2, LARGE / 2) });
+            needs.push(Need {
+                poly: form.poly.clone(),
+                bounds: (floor / 2, LARGE / 2),
+            });
         }
         Some(form.poly)
     };
@@ -49,8 +66,14 @@ pub fn gap(linear: &mut Linear<'_>, atoms: &mut Atoms, header: Block, comparison
     if !atoms.counters(&shrink).is_empty() {
         return None;
     }
-    if predicate == NE && (shrink.leans_negative() || shrink.as_constant().is_some_and(|by| by < 0)) {
+    if predicate == NE && (shrink.leans_negative() || shrink.as_constant().is_some_and(|by| by < 0))
+    {
         (start, shrink) = (-&start, growth);
     }
-    Some(Gap { start, shrink, exact_bits: (predicate == NE).then_some(bits), needs })
+    Some(Gap {
+        start,
+        shrink,
+        exact_bits: (predicate == NE).then_some(bits),
+        needs,
+    })
 }

@@ -42,8 +42,22 @@ pub struct Fixed<'m> {
 }
 
 impl<'m> Fixed<'m> {
-    pub fn new(memory: &'m Memory<'m>, region: &'m Region, cover: Cover, banned: HashSet<Value>) -> Fixed<'m> {
-        Fixed { memory, region, cover, banned, known: HashMap::new(), numbered: HashMap::new(), recipes: Recipes::new(), presumed: Vec::new() }
+    pub fn new(
+        memory: &'m Memory<'m>,
+        region: &'m Region,
+        cover: Cover,
+        banned: HashSet<Value>,
+    ) -> Fixed<'m> {
+        Fixed {
+            memory,
+            region,
+            cover,
+            banned,
+            known: HashMap::new(),
+            numbered: HashMap::new(),
+            recipes: Recipes::new(),
+            presumed: Vec::new(),
+        }
     }
 
     /// The value that stands for `value` in the guard, if it is fixed.
@@ -58,7 +72,11 @@ impl<'m> Fixed<'m> {
         if let Some(&known) = self.known.get(&value) {
             return known;
         }
-        let found = if depth < MAX_DEPTH { self.decide(value, depth) } else { None };
+        let found = if depth < MAX_DEPTH {
+            self.decide(value, depth)
+        } else {
+            None
+        };
         self.known.insert(value, found);
         found
     }
@@ -71,7 +89,9 @@ impl<'m> Fixed<'m> {
         match self.cover {
             Cover::Region if is_before => return Some(value),
             Cover::Thread if is_before && home.is_none() => return Some(value),
-            Cover::Region if value.op() == Op::Phi => return self.search(*self.region.resolved.get(&value)?, depth + 1),
+            Cover::Region if value.op() == Op::Phi => {
+                return self.search(*self.region.resolved.get(&value)?, depth + 1);
+            }
             _ => {}
         }
         let is_in_sight = is_before && home.is_none_or(|home| home.contains(point.block()));
@@ -79,11 +99,20 @@ impl<'m> Fixed<'m> {
         if !self.is_repeatable(value, is_in_sight) {
             return None;
         }
-        let operands: Vec<Value> = value.operands().map(|operand| self.search(operand, depth + 1)).collect::<Option<_>>()?;
+        let operands: Vec<Value> = value
+            .operands()
+            .map(|operand| self.search(operand, depth + 1))
+            .collect::<Option<_>>()?;
         if is_in_sight {
             return Some(value);
         }
-        let key = self.expression(value).map(|(name, skip)| (name, value.ty(), operands.iter().copied().take(skip).collect()));
+        let key = self.expression(value).map(|(name, skip)| {
+            (
+                name,
+                value.ty(),
+                operands.iter().copied().take(skip).collect(),
+            )
+        });
         let first = key.as_ref().and_then(|key| self.numbered.get(key).copied());
         if first.is_none() && !value.is_speculatable() && !self.runs_unchanged(value, &operands) {
             return None;
@@ -103,13 +132,24 @@ impl<'m> Fixed<'m> {
         match value.op() {
             Op::Load if !value.is_plain_access() => false,
             Op::Load if self.memory.is_constant(value.operand(0)) => true,
-            Op::Load if self.cover == Cover::Region => !self.banned.contains(&value) && self.region.always_runs(value),
+            Op::Load if self.cover == Cover::Region => {
+                !self.banned.contains(&value) && self.region.always_runs(value)
+            }
             Op::Load => is_in_sight && value.metadata("invariant.load").is_some(),
             Op::Call => {
-                let Some(name) = value.intrinsic() else { return false };
-                let is_same_in = |registers: &[&str]| registers.iter().any(|name| special_register(value, name).is_some());
+                let Some(name) = value.intrinsic() else {
+                    return false;
+                };
+                let is_same_in = |registers: &[&str]| {
+                    registers
+                        .iter()
+                        .any(|name| special_register(value, name).is_some())
+                };
                 match name.starts_with("llvm.nvvm.read.ptx.sreg.") {
-                    true => is_same_in(&["ntid", "ctaid", "nctaid"]) || self.cover != Cover::Block && is_same_in(&["tid"]),
+                    true => {
+                        is_same_in(&["ntid", "ctaid", "nctaid"])
+                            || self.cover != Cover::Block && is_same_in(&["tid"])
+                    }
                     false => value.is_speculatable() && effects::of(value).is_pure(),
                 }
             }
@@ -121,11 +161,22 @@ impl<'m> Fixed<'m> {
 
     /// Whether the original is sure to run `value` on the operands that the guard would use.
     fn runs_unchanged(&self, value: Value, operands: &[Value]) -> bool {
-        let Some(position) = self.region.position(value) else { return false };
+        let Some(position) = self.region.position(value) else {
+            return false;
+        };
         // A presumed load is checked only after the guard has used it.
-        let may_be_stale = !self.presumed.is_empty() && operands.iter().any(|operand| self.recipes.contains_key(operand));
-        let follows_a_write = || self.region.instructions[..position].iter().any(|&earlier| !self.memory.effect(earlier).writes.is_empty());
-        self.cover == Cover::Region && self.region.is_certain(value) && !(may_be_stale && follows_a_write())
+        let may_be_stale = !self.presumed.is_empty()
+            && operands
+                .iter()
+                .any(|operand| self.recipes.contains_key(operand));
+        let follows_a_write = || {
+            self.region.instructions[..position]
+                .iter()
+                .any(|&earlier| !self.memory.effect(earlier).writes.is_empty())
+        };
+        self.cover == Cover::Region
+            && self.region.is_certain(value)
+            && !(may_be_stale && follows_a_write())
     }
 
     /// A name for what `value` computes, and how many of its operands complete the description.
@@ -133,11 +184,20 @@ impl<'m> Fixed<'m> {
         match value.op() {
             Op::Gep => {
                 let (constant, variable) = value.gep_offset(self.memory.function.module())?;
-                variable.is_empty().then(|| (format!("offset {constant}"), 1))
+                variable
+                    .is_empty()
+                    .then(|| (format!("offset {constant}"), 1))
             }
-            op @ (Op::Load | Op::SExt | Op::ZExt | Op::Trunc | Op::IntToPtr | Op::AddrSpaceCast | Op::Add | Op::Sub | Op::Mul | Op::Shl) => {
-                Some((format!("{op:?}"), 2))
-            }
+            op @ (Op::Load
+            | Op::SExt
+            | Op::ZExt
+            | Op::Trunc
+            | Op::IntToPtr
+            | Op::AddrSpaceCast
+            | Op::Add
+            | Op::Sub
+            | Op::Mul
+            | Op::Shl) => Some((format!("{op:?}"), 2)),
             _ => None,
         }
     }

@@ -19,16 +19,29 @@ impl Flow {
         let order = analyses.function.reverse_post_order();
         let position: HashMap<Block, usize> = order.iter().copied().zip(0..).collect();
         let is_reducible = order.iter().all(|&block| {
-            let mut backward = block.successors().into_iter().filter(|next| position[next] <= position[&block]);
+            let mut backward = block
+                .successors()
+                .into_iter()
+                .filter(|next| position[next] <= position[&block]);
             backward.all(|header| analyses.block_dominates(header, block))
         });
         let mut dead_ends = HashSet::new();
         for &block in order.iter().rev() {
-            if block.terminator().op() != Op::Ret && block.successors().iter().all(|next| dead_ends.contains(next)) {
+            if block.terminator().op() != Op::Ret
+                && block
+                    .successors()
+                    .iter()
+                    .all(|next| dead_ends.contains(next))
+            {
                 dead_ends.insert(block);
             }
         }
-        Flow { order, position, is_reducible, dead_ends }
+        Flow {
+            order,
+            position,
+            is_reducible,
+            dead_ends,
+        }
     }
 
     pub fn position(&self, block: Block) -> Option<usize> {
@@ -50,8 +63,12 @@ pub fn conjuncts(condition: Value, outcome: bool) -> Vec<(Value, bool)> {
     let mut parts = Vec::new();
     let mut pending = vec![(condition, outcome)];
     for _ in 0..MAX_PARTS {
-        let Some((value, wanted)) = pending.pop() else { break };
-        let is = |index: usize, truth: bool| value.operand(index).as_integer() == Some(-i64::from(truth));
+        let Some((value, wanted)) = pending.pop() else {
+            break;
+        };
+        let is = |index: usize, truth: bool| {
+            value.operand(index).as_integer() == Some(-i64::from(truth))
+        };
         let both = |a: usize, b: usize| [(value.operand(a), wanted), (value.operand(b), wanted)];
         match (value.op(), wanted) {
             (Op::And, true) | (Op::Or, false) => pending.extend(both(0, 1)),
@@ -71,5 +88,9 @@ pub fn holding_predicate(comparison: Value, outcome: bool) -> Option<IntPredicat
     let predicate = comparison.predicate()?;
     let opposites = [(EQ, NE), (ULT, UGE), (ULE, UGT), (SLT, SGE), (SLE, SGT)];
     let mut pairs = opposites.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]);
-    if outcome { Some(predicate) } else { pairs.find(|&(a, _)| a == predicate).map(|(_, b)| b) }
+    if outcome {
+        Some(predicate)
+    } else {
+        pairs.find(|&(a, _)| a == predicate).map(|(_, b)| b)
+    }
 }

@@ -38,7 +38,12 @@ pub enum Source {
 }
 
 impl Source {
-    const ALL: [Source; 4] = [Source::Proof, Source::LaunchSites, Source::Guard, Source::Assertion];
+    const ALL: [Source; 4] = [
+        Source::Proof,
+        Source::LaunchSites,
+        Source::Guard,
+        Source::Assertion,
+    ];
 
     /// The words by which remarks and attributes name this source.
     pub fn name(self) -> &'static str {

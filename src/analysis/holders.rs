@@ -22,7 +22,9 @@ pub struct Holders {
 
 /// Whether this is a `memcpy` or `memmove`.
 pub fn is_copy(instruction: Value) -> bool {
-    instruction.intrinsic().is_some_and(|name| name.starts_with("llvm.memcpy.") || name.starts_with("llvm.memmove."))
+    instruction
+        .intrinsic()
+        .is_some_and(|name| name.starts_with("llvm.memcpy.") || name.starts_with("llvm.memmove."))
 }
 
 fn is_passed_by_value(call: Value, pointer: Value) -> bool {
@@ -38,7 +40,9 @@ impl Holders {
     pub fn find(function: Function) -> Holders {
         let parameters = function.parameters().into_iter().enumerate();
         let by_value = parameters.filter(|&(index, _)| function.by_value_type(index).is_some());
-        let allocas = function.instructions().filter(|instruction| instruction.op() == Op::Alloca);
+        let allocas = function
+            .instructions()
+            .filter(|instruction| instruction.op() == Op::Alloca);
         let mut holders = Holders::default();
         for holder in by_value.map(|(_, parameter)| parameter).chain(allocas) {
             holders.admit(function, holder);
@@ -54,11 +58,16 @@ impl Holders {
         while let Some(&(pointer, offset)) = found.get(next) {
             next += 1;
             for user in pointer.users() {
-                let is_lifetime = || user.intrinsic().is_some_and(|name| name.starts_with("llvm.lifetime."));
+                let is_lifetime = || {
+                    user.intrinsic()
+                        .is_some_and(|name| name.starts_with("llvm.lifetime."))
+                };
                 match user.op() {
                     Op::Load => {}
                     Op::Store if user.operand(0) != pointer => written = true,
-                    Op::AddrSpaceCast | Op::BitCast if user.ty().is_pointer() => found.push((user, offset)),
+                    Op::AddrSpaceCast | Op::BitCast if user.ty().is_pointer() => {
+                        found.push((user, offset))
+                    }
                     Op::Gep => {
                         let (constant, variable) = user.gep_offset(function.module())?;
                         let known = offset.filter(|_| variable.is_empty());
@@ -70,7 +79,11 @@ impl Holders {
                 }
             }
         }
-        self.inside.extend(found.into_iter().map(|(pointer, offset)| (pointer, Inside { holder, offset })));
+        self.inside.extend(
+            found
+                .into_iter()
+                .map(|(pointer, offset)| (pointer, Inside { holder, offset })),
+        );
         self.written.insert(holder, written);
         Some(())
     }
@@ -81,6 +94,7 @@ impl Holders {
 
     /// Whether `pointer` is into a by-value parameter that keeps the value it was passed.
     pub fn is_unchanged_parameter(&self, pointer: Value) -> bool {
-        self.inside(pointer).is_some_and(|at| at.holder.is_argument() && !self.written[&at.holder])
+        self.inside(pointer)
+            .is_some_and(|at| at.holder.is_argument() && !self.written[&at.holder])
     }
 }

@@ -69,20 +69,37 @@ impl<'m> Invariance<'m> {
             by_roots: RefCell::default(),
         };
         let mut classes: IndexMap<_, WriteClass> = IndexMap::new();
-        for instruction in memory.flow.instructions().filter(|_| memory.launch.is_some()) {
+        for instruction in memory
+            .flow
+            .instructions()
+            .filter(|_| memory.launch.is_some())
+        {
             let effect = memory.effect(instruction);
             if effect.reveals >= Reveals::Outside {
                 invariance.outside.get_or_insert(instruction);
             }
-            let roots: RootSet = effect.writes.iter().filter(|root| !matches!(root, Root::Shared | Root::Private)).collect();
+            let roots: RootSet = effect
+                .writes
+                .iter()
+                .filter(|root| !matches!(root, Root::Shared | Root::Private))
+                .collect();
             if roots.is_empty() {
                 continue;
             }
             invariance.writers.push(instruction);
             let extent = invariance.extent(instruction);
             let tags = ["tbaa", "alias.scope", "noalias"].map(|kind| instruction.metadata(kind));
-            let key = (roots.iter().collect::<Vec<_>>(), tags, instruction.address().is_some(), extent.map(|e| e.base));
-            let class = classes.entry(key).or_insert(WriteClass { example: instruction, roots, extent });
+            let key = (
+                roots.iter().collect::<Vec<_>>(),
+                tags,
+                instruction.address().is_some(),
+                extent.map(|e| e.base),
+            );
+            let class = classes.entry(key).or_insert(WriteClass {
+                example: instruction,
+                roots,
+                extent,
+            });
             if let (Some(hull), Some(extent)) = (&mut class.extent, extent) {
                 (hull.low, hull.high) = (hull.low.min(extent.low), hull.high.max(extent.high));
             }
@@ -97,26 +114,49 @@ impl<'m> Invariance<'m> {
         let base = form.base.filter(|base| base.is_argument())?;
         let offset = &form.poly - &atoms.pointer(base);
         let (low, high) = atoms.bounds(&offset)?;
-        let size = self.memory.function.module().store_size(access.accessed_type())?;
-        Some(Extent { base, low: low.into(), high: i128::from(high) + i128::from(size) })
+        let size = self
+            .memory
+            .function
+            .module()
+            .store_size(access.accessed_type())?;
+        Some(Extent {
+            base,
+            low: low.into(),
+            high: i128::from(high) + i128::from(size),
+        })
     }
 
     /// What stands against any proof in this function, and against any guard.
     pub fn closed_launch(&self) -> Result<(), Obstacle> {
         self.memory.launch.ok_or(Obstacle::Callers)?;
-        self.outside.map_or(Ok(()), |instruction| Err(Obstacle::Outside(instruction)))
+        self.outside
+            .map_or(Ok(()), |instruction| Err(Obstacle::Outside(instruction)))
     }
 
     /// Why nothing at all that `roots` lead to is written.
     pub fn of_roots(&self, roots: &RootSet) -> Option<Source> {
         if self.memory.launch.is_none() {
-            return weakest(roots.iter().map(|root| self.memory.recorded(root, INVARIANT))).filter(|_| !roots.is_empty());
+            return weakest(
+                roots
+                    .iter()
+                    .map(|root| self.memory.recorded(root, INVARIANT)),
+            )
+            .filter(|_| !roots.is_empty());
         }
         self.closed_launch().ok()?;
-        *self.by_roots.borrow_mut().entry(roots.iter().collect()).or_insert_with(|| {
-            let written = self.memory.summary().writes.iter();
-            self.memory.distinct_sets(roots, &written.filter(|root| !matches!(root, Root::Shared | Root::Private)).collect())
-        })
+        *self
+            .by_roots
+            .borrow_mut()
+            .entry(roots.iter().collect())
+            .or_insert_with(|| {
+                let written = self.memory.summary().writes.iter();
+                self.memory.distinct_sets(
+                    roots,
+                    &written
+                        .filter(|root| !matches!(root, Root::Shared | Root::Private))
+                        .collect(),
+                )
+            })
     }
 
     /// Why one write, made by whichever thread may be seen, leaves a load's memory alone.
@@ -134,7 +174,9 @@ impl<'m> Invariance<'m> {
         if by_roots == Some(Source::Proof) {
             return Ok(Source::Proof);
         }
-        let by_access = self.closed_launch().and_then(|()| self.against_each_write(load));
+        let by_access = self
+            .closed_launch()
+            .and_then(|()| self.against_each_write(load));
         match by_roots {
             Some(source) => Ok(by_access.map_or(source, |other| other.min(source))),
             None => by_access,
@@ -147,14 +189,21 @@ impl<'m> Invariance<'m> {
         }
         let read = self.extent(load);
         let is_elsewhere = |written: Option<Extent>| {
-            read.zip(written).is_some_and(|(a, b)| a.base == b.base && (a.high <= b.low || b.high <= a.low))
+            read.zip(written)
+                .is_some_and(|(a, b)| a.base == b.base && (a.high <= b.low || b.high <= a.low))
         };
         let (mut source, mut obstacle) = (Source::Proof, None);
-        for class in self.classes.iter().filter(|class| !is_elsewhere(class.extent)) {
+        for class in self
+            .classes
+            .iter()
+            .filter(|class| !is_elsewhere(class.extent))
+        {
             match self.spares(class.example, &class.roots, load) {
                 Some(found) => source = source.max(found),
                 // A write through the load's own pointer is the more telling reason.
-                None if class.roots == self.memory.roots.of(load.operand(0)) => return Err(Obstacle::Write(class.example)),
+                None if class.roots == self.memory.roots.of(load.operand(0)) => {
+                    return Err(Obstacle::Write(class.example));
+                }
                 None => _ = obstacle.get_or_insert(class.example),
             }
         }

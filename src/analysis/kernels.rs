@@ -7,13 +7,17 @@ use crate::llvm::{Function, Module, Place, space};
 /// Whether the plugin works on this module.
 pub fn is_device_module(module: Module) -> bool {
     module.triple().starts_with("nvptx64")
-        && [space::GENERIC, space::GLOBAL].iter().all(|&space| module.pointer_bits(space) == 64)
+        && [space::GENERIC, space::GLOBAL]
+            .iter()
+            .all(|&space| module.pointer_bits(space) == 64)
 }
 
 /// Whether a function has a body that may be changed.
 pub fn is_optimizable(function: Function) -> bool {
     !function.is_declaration()
-        && !["optnone", "naked"].iter().any(|name| function.has_attribute(Place::Function, name))
+        && !["optnone", "naked"]
+            .iter()
+            .any(|name| function.has_attribute(Place::Function, name))
 }
 
 /// The entries of `!nvvm.annotations`, which older front ends use in place of attributes.
@@ -26,7 +30,10 @@ impl Kernels {
         let mut annotated = HashSet::new();
         for node in module.named_metadata("nvvm.annotations") {
             let parts = node.node_operands();
-            let Some(function) = parts.first().and_then(|first| first.as_ref()?.as_function()) else {
+            let Some(function) = parts
+                .first()
+                .and_then(|first| first.as_ref()?.as_function())
+            else {
                 continue;
             };
             for pair in parts[1..].chunks_exact(2) {
@@ -49,14 +56,20 @@ impl Kernels {
 
     /// Whether the function only ever starts a launch: a kernel that nothing calls.
     pub fn is_entry(&self, function: Function) -> bool {
-        self.is_kernel(function) && !function.as_value().users().any(|user| user.callee() == Some(function))
+        self.is_kernel(function)
+            && !function
+                .as_value()
+                .users()
+                .any(|user| user.callee() == Some(function))
     }
 
     /// Whether the kernel already tells ptxas how many registers it may use.
     pub fn limits_registers(&self, kernel: Function) -> bool {
         let stated = |name: &str| kernel.has_attribute(Place::Function, &format!("nvvm.{name}"));
         ["maxnreg", "maxntid", "reqntid"].into_iter().any(stated)
-            || ["maxnreg", "maxntidx", "reqntidx"].iter().any(|key| self.has(kernel, key))
+            || ["maxnreg", "maxntidx", "reqntidx"]
+                .iter()
+                .any(|key| self.has(kernel, key))
     }
 }
 
@@ -69,16 +82,26 @@ pub struct Target {
 
 impl Target {
     pub fn of(function: Function) -> Target {
-        let text = |name: &str| function.attribute_text(Place::Function, name).unwrap_or_default();
+        let text = |name: &str| {
+            function
+                .attribute_text(Place::Function, name)
+                .unwrap_or_default()
+        };
         Target::parse(&text("target-cpu"), &text("target-features"))
     }
 
     fn parse(cpu: &str, features: &str) -> Target {
         let number = |text: &str, prefix: &str| -> Option<u32> {
-            text.strip_prefix(prefix)?.trim_end_matches(char::is_alphabetic).parse().ok()
+            text.strip_prefix(prefix)?
+                .trim_end_matches(char::is_alphabetic)
+                .parse()
+                .ok()
         };
         let sm = number(cpu, "sm_").unwrap_or(0);
-        let stated = features.split(',').filter_map(|feature| number(feature, "+ptx")).max();
+        let stated = features
+            .split(',')
+            .filter_map(|feature| number(feature, "+ptx"))
+            .max();
         // A chip implies the PTX version that introduced it.
         let implied = match sm {
             100.. => 86,
@@ -86,12 +109,19 @@ impl Target {
             87.. => 74,
             _ => 0,
         };
-        Target { sm, ptx: stated.unwrap_or(implied) }
+        Target {
+            sm,
+            ptx: stated.unwrap_or(implied),
+        }
     }
 
     /// The widest load from global memory, in bytes.
     pub fn widest_load(self) -> i64 {
-        if self.sm >= 100 && self.ptx >= 88 && crate::llvm::MAJOR >= 21 { 32 } else { 16 }
+        if self.sm >= 100 && self.ptx >= 88 && crate::llvm::MAJOR >= 21 {
+            32
+        } else {
+            16
+        }
     }
 
     pub fn has_l2_prefetch_size(self, bytes: u32) -> bool {
@@ -109,7 +139,10 @@ mod tests {
 
     #[test]
     fn reads_chip_and_ptx_version() {
-        assert_eq!(Target::parse("sm_90a", "+sm_90a,+ptx88"), Target { sm: 90, ptx: 88 });
+        assert_eq!(
+            Target::parse("sm_90a", "+sm_90a,+ptx88"),
+            Target { sm: 90, ptx: 88 }
+        );
         assert_eq!(Target::parse("sm_90", ""), Target { sm: 90, ptx: 78 });
         assert_eq!(Target::parse("", ""), Target::default());
     }

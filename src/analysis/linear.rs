@@ -57,7 +57,11 @@ pub struct Form {
 
 impl Form {
     fn of(poly: Poly) -> Form {
-        Form { poly, exact: true, ..Form::default() }
+        Form {
+            poly,
+            exact: true,
+            ..Form::default()
+        }
     }
 
     fn combine(mut self, other: &Form, poly: Poly, keeps_exact: bool) -> Form {
@@ -66,7 +70,11 @@ impl Form {
                 self.needs.push(need.clone());
             }
         }
-        Form { poly, exact: self.exact && other.exact && keeps_exact, ..self }
+        Form {
+            poly,
+            exact: self.exact && other.exact && keeps_exact,
+            ..self
+        }
     }
 
     fn add(self, other: &Form, scale: i64, keeps_exact: bool) -> Form {
@@ -106,13 +114,25 @@ pub fn range_of(bits: u32, sign: Sign) -> Bounds {
 }
 
 fn cannot_wrap(value: Value, sign: Sign) -> bool {
-    let flag = if sign == Sign::Signed { Flag::NoSignedWrap } else { Flag::NoUnsignedWrap };
+    let flag = if sign == Sign::Signed {
+        Flag::NoSignedWrap
+    } else {
+        Flag::NoUnsignedWrap
+    };
     width(value) == Some(64) || value.op() == Op::Or || value.has(flag)
 }
 
 impl<'m> Linear<'m> {
     pub fn new(memory: &'m Memory<'m>, scope: Scope<'m>) -> Linear<'m> {
-        Linear { memory, scope, constants: HashMap::new(), choices: HashMap::new(), undecided: None, known: HashMap::new(), depth: 0 }
+        Linear {
+            memory,
+            scope,
+            constants: HashMap::new(),
+            choices: HashMap::new(),
+            undecided: None,
+            known: HashMap::new(),
+            depth: 0,
+        }
     }
 
     /// Forgets all forms, after a change to `choices`.
@@ -144,12 +164,22 @@ impl<'m> Linear<'m> {
         let is_small = |form: &Form| {
             form.poly.terms().count() <= MAX_TERMS
                 && form.needs.len() <= MAX_TERMS
-                && form.poly.terms().all(|(product, _)| product.len() <= MAX_DEGREE)
+                && form
+                    .poly
+                    .terms()
+                    .all(|(product, _)| product.len() <= MAX_DEGREE)
         };
-        let expanded = if self.depth < MAX_DEPTH { self.expand(atoms, value, sign).filter(is_small) } else { None };
+        let expanded = if self.depth < MAX_DEPTH {
+            self.expand(atoms, value, sign).filter(is_small)
+        } else {
+            None
+        };
         self.depth -= 1;
         let form = expanded.or_else(|| self.atom(atoms, value, sign));
-        let form = form.map(|form| Form { exact: form.exact || bits == 64, ..form });
+        let form = form.map(|form| Form {
+            exact: form.exact || bits == 64,
+            ..form
+        });
         self.known.insert((value, sign), form.clone());
         form
     }
@@ -162,22 +192,33 @@ impl<'m> Linear<'m> {
             return Some(form);
         }
         if let Some(constant) = value.as_integer() {
-            return Some(Form::of(Poly::constant(constant & (u64::MAX >> (64 - bits)) as i64)));
+            return Some(Form::of(Poly::constant(
+                constant & (u64::MAX >> (64 - bits)) as i64,
+            )));
         }
         let may_bet = bits >= MIN_GUARDED_BITS;
-        self.within(atoms, form, range_of(bits, sign), may_bet).or_else(|| self.atom(atoms, value, sign))
+        self.within(atoms, form, range_of(bits, sign), may_bet)
+            .or_else(|| self.atom(atoms, value, sign))
     }
 
     /// `form` on the condition that it stays within `bounds`, if this scope can rely on that.
     fn within(&self, atoms: &Atoms, mut form: Form, bounds: Bounds, may_bet: bool) -> Option<Form> {
-        let is_proved = atoms.bounds(&form.poly).is_some_and(|(low, high)| bounds.0 <= low && high <= bounds.1);
+        let is_proved = atoms
+            .bounds(&form.poly)
+            .is_some_and(|(low, high)| bounds.0 <= low && high <= bounds.1);
         match self.scope {
             _ if is_proved => {}
             Scope::Pattern if may_bet => {}
-            Scope::Guarded(_) if may_bet => form.needs.push(Need { poly: form.poly.clone(), bounds }),
+            Scope::Guarded(_) if may_bet => form.needs.push(Need {
+                poly: form.poly.clone(),
+                bounds,
+            }),
             _ => return None,
         }
-        Some(Form { exact: true, ..form })
+        Some(Form {
+            exact: true,
+            ..form
+        })
     }
 
     fn signed_bounds(&self, value: Value) -> Bounds {
@@ -193,23 +234,36 @@ impl<'m> Linear<'m> {
 
     fn atom(&mut self, atoms: &mut Atoms, value: Value, sign: Sign) -> Option<Form> {
         let Some(value) = self.fixed(value) else {
-            let is_header = |phi: Value| self.memory.analyses.loop_of(phi.block()).is_some_and(|of| of.header() == phi.block());
+            let is_header = |phi: Value| {
+                self.memory
+                    .analyses
+                    .loop_of(phi.block())
+                    .is_some_and(|of| of.header() == phi.block())
+            };
             if value.op() == Op::Select || value.op() == Op::Phi && !is_header(value) {
                 self.undecided.get_or_insert(value);
             }
             return None;
         };
         if value.ty().is_pointer() {
-            return Some(Form { base: Some(value), ..Form::of(atoms.pointer(value)) });
+            return Some(Form {
+                base: Some(value),
+                ..Form::of(atoms.pointer(value))
+            });
         }
         if let Some(&constant) = self.constants.get(&value) {
             return Some(Form::of(Poly::constant(constant)));
         }
         let bits = width(value)?;
-        let is_computed_again = matches!(&self.scope, Scope::Guarded(fixed) if fixed.recipes.contains_key(&value));
+        let is_computed_again =
+            matches!(&self.scope, Scope::Guarded(fixed) if fixed.recipes.contains_key(&value));
         // What LLVM knows of a value may rest on the place where it is computed.
         let full = (i64::MIN >> (64 - bits), i64::MAX >> (64 - bits));
-        let bounds = if is_computed_again { full } else { self.signed_bounds(value) };
+        let bounds = if is_computed_again {
+            full
+        } else {
+            self.signed_bounds(value)
+        };
         Some(Form::of(match sign {
             Sign::Unsigned if bounds.0 < 0 && bits < 64 => {
                 atoms.poly(Atom::Unsigned(value), (0, (u64::MAX >> (64 - bits)) as i64))
@@ -225,7 +279,10 @@ impl<'m> Linear<'m> {
 
     fn expand(&mut self, atoms: &mut Atoms, value: Value, sign: Sign) -> Option<Form> {
         if let Some(constant) = value.as_integer() {
-            return Some(Form { exact: sign == Sign::Signed || constant >= 0, ..Form::of(Poly::constant(constant)) });
+            return Some(Form {
+                exact: sign == Sign::Signed || constant >= 0,
+                ..Form::of(Poly::constant(constant))
+            });
         }
         if let Some(&chosen) = self.choices.get(&value) {
             return self.congruent(atoms, chosen, sign);
@@ -235,16 +292,29 @@ impl<'m> Linear<'m> {
             Op::Or if value.is_disjoint_or() => self.arithmetic(atoms, value, sign),
             Op::SExt => {
                 let form = self.extended(atoms, value.operand(0), Sign::Signed)?;
-                Some(Form { exact: sign == Sign::Signed, ..form })
+                Some(Form {
+                    exact: sign == Sign::Signed,
+                    ..form
+                })
             }
             Op::ZExt => {
                 let source = value.operand(0);
-                let is_natural = value.has(Flag::NonNegative) || width(source).is_some() && self.signed_bounds(source).0 >= 0;
-                self.extended(atoms, source, if is_natural { Sign::Signed } else { Sign::Unsigned })
+                let is_natural = value.has(Flag::NonNegative)
+                    || width(source).is_some() && self.signed_bounds(source).0 >= 0;
+                self.extended(
+                    atoms,
+                    source,
+                    if is_natural {
+                        Sign::Signed
+                    } else {
+                        Sign::Unsigned
+                    },
+                )
             }
-            Op::Trunc if !self.is_better_whole(value) => {
-                Some(Form { exact: false, ..self.congruent(atoms, value.operand(0), sign)? })
-            }
+            Op::Trunc if !self.is_better_whole(value) => Some(Form {
+                exact: false,
+                ..self.congruent(atoms, value.operand(0), sign)?
+            }),
             Op::Gep => {
                 let (constant, indices) = value.gep_offset(self.memory.function.module())?;
                 let mut form = self.address(atoms, value.operand(0))?;
@@ -254,9 +324,17 @@ impl<'m> Linear<'m> {
                 }
                 Some(form)
             }
-            Op::AddrSpaceCast | Op::BitCast if value.ty().is_pointer() => self.address(atoms, value.operand(0)),
-            Op::PtrToInt if width(value) == Some(64) => Some(Form { base: None, ..self.address(atoms, value.operand(0))? }),
-            Op::IntToPtr if matches!(value.operand(0).op(), Op::Add | Op::Phi) && width(value.operand(0)) == Some(64) => {
+            Op::AddrSpaceCast | Op::BitCast if value.ty().is_pointer() => {
+                self.address(atoms, value.operand(0))
+            }
+            Op::PtrToInt if width(value) == Some(64) => Some(Form {
+                base: None,
+                ..self.address(atoms, value.operand(0))?
+            }),
+            Op::IntToPtr
+                if matches!(value.operand(0).op(), Op::Add | Op::Phi)
+                    && width(value.operand(0)) == Some(64) =>
+            {
                 self.congruent(atoms, value.operand(0), sign)
             }
             Op::Phi => self.phi(atoms, value, sign),
@@ -265,7 +343,9 @@ impl<'m> Linear<'m> {
                     Scope::Guarded(fixed) => fixed.cover == Cover::Block,
                     scope => matches!(scope, Scope::Pattern),
                 };
-                special_register(value, "tid").filter(|_| counts_threads).map(|axis| Form::of(Poly::atom(atoms.thread(axis))))
+                special_register(value, "tid")
+                    .filter(|_| counts_threads)
+                    .map(|axis| Form::of(Poly::atom(atoms.thread(axis))))
             }
             Op::And | Op::AShr | Op::Select => self.index_idiom(atoms, value, sign),
             _ => None,
@@ -280,48 +360,77 @@ impl<'m> Linear<'m> {
         if !keeps_exact && !is_neighbour && self.is_better_whole(value) {
             return None;
         }
-        let (a, b) = (self.congruent(atoms, left, sign)?, self.congruent(atoms, right, sign)?);
+        let (a, b) = (
+            self.congruent(atoms, left, sign)?,
+            self.congruent(atoms, right, sign)?,
+        );
         let poly = match value.op() {
             Op::Add | Op::Or => &a.poly + &b.poly,
             Op::Sub => &a.poly - &b.poly,
             Op::Mul => &a.poly * &b.poly,
-            _ => a.poly.times(1 << right.as_integer().filter(|&by| (0..i64::from(width(value).unwrap_or(0))).contains(&by))?),
+            _ => a.poly.times(
+                1 << right
+                    .as_integer()
+                    .filter(|&by| (0..i64::from(width(value).unwrap_or(0))).contains(&by))?,
+            ),
         };
         Some(a.combine(&b, poly, keeps_exact))
     }
 
     /// The ways in which front ends and InstCombine write "this index, which is small or not negative".
     fn index_idiom(&mut self, atoms: &mut Atoms, value: Value, sign: Sign) -> Option<Form> {
-        let bits = width(value).filter(|&bits| bits >= MIN_GUARDED_BITS && !value.ty().is_pointer())?;
+        let bits =
+            width(value).filter(|&bits| bits >= MIN_GUARDED_BITS && !value.ty().is_pointer())?;
         let (first, second) = (value.operand(0), value.operand(1));
         let natural = (0, range_of(bits, Sign::Signed).1);
         match (value.op(), second.as_integer()) {
             // Python's `i < 0 ? i + n : i`.
             (Op::Select, _) => {
-                let (tested, limit) = (first.predicate().map(|_| first.operand(0))?, first.operand(1).as_integer()?);
+                let (tested, limit) = (
+                    first.predicate().map(|_| first.operand(0))?,
+                    first.operand(1).as_integer()?,
+                );
                 let chosen = match (first.predicate()?, limit) {
                     (IntPredicate::SLT, 0) => value.operand(2),
                     (IntPredicate::SGT, -1) => second,
                     _ => return None,
                 };
-                let index = self.congruent(atoms, tested, Sign::Signed).filter(|_| tested.ty() == value.ty())?;
-                let index = self.within(atoms, index, natural, chosen == tested || chosen.is_null())?;
+                let index = self
+                    .congruent(atoms, tested, Sign::Signed)
+                    .filter(|_| tested.ty() == value.ty())?;
+                let index =
+                    self.within(atoms, index, natural, chosen == tested || chosen.is_null())?;
                 Some(self.congruent(atoms, chosen, sign)?.add(&index, 0, true))
             }
             // The same with a mask: `i + (n & i >> 63)`.
             (Op::And, None) => {
-                let is_sign = |mask: &Value| mask.op() == Op::AShr && mask.operand(1).as_integer() == Some(i64::from(bits) - 1);
-                let index = self.congruent(atoms, [first, second].into_iter().find(is_sign)?.operand(0), Sign::Signed)?;
-                Some(Form { poly: Poly::default(), ..self.within(atoms, index, natural, true)? })
+                let is_sign = |mask: &Value| {
+                    mask.op() == Op::AShr
+                        && mask.operand(1).as_integer() == Some(i64::from(bits) - 1)
+                };
+                let index = self.congruent(
+                    atoms,
+                    [first, second].into_iter().find(is_sign)?.operand(0),
+                    Sign::Signed,
+                )?;
+                Some(Form {
+                    poly: Poly::default(),
+                    ..self.within(atoms, index, natural, true)?
+                })
             }
             // A truncation and an extension in one.
-            (Op::And, Some(mask @ 0x7fff_ffff..LARGE)) if (mask as u64 + 1).is_power_of_two() && !self.is_better_whole(value) => {
+            (Op::And, Some(mask @ 0x7fff_ffff..LARGE))
+                if (mask as u64 + 1).is_power_of_two() && !self.is_better_whole(value) =>
+            {
                 let form = self.congruent(atoms, first, sign)?;
                 self.within(atoms, form, (0, mask), true)
             }
             (Op::AShr, Some(by @ 4..=32)) if bits == 64 => {
                 let form = self.congruent(atoms, first, sign)?;
-                let shifted = Form { poly: form.poly.divided(1 << by)?, ..form };
+                let shifted = Form {
+                    poly: form.poly.divided(1 << by)?,
+                    ..form
+                };
                 self.within(atoms, shifted, range_of(64 - by as u32, Sign::Signed), true)
             }
             _ => None,
@@ -329,26 +438,46 @@ impl<'m> Linear<'m> {
     }
 
     fn phi(&mut self, atoms: &mut Atoms, phi: Value, sign: Sign) -> Option<Form> {
-        let cycle = self.memory.analyses.loop_of(phi.block()).filter(|of| of.header() == phi.block());
+        let cycle = self
+            .memory
+            .analyses
+            .loop_of(phi.block())
+            .filter(|of| of.header() == phi.block());
         match &self.scope {
             Scope::Proved => return None,
             Scope::Guarded(fixed) if fixed.cover == Cover::Region => {
                 if let Some(&only) = fixed.region.resolved.get(&phi) {
                     return self.congruent(atoms, only, sign);
                 }
-                fixed.region.cycle.filter(|cycle| cycle.header == phi.block())?;
+                fixed
+                    .region
+                    .cycle
+                    .filter(|cycle| cycle.header == phi.block())?;
             }
             _ => {}
         }
         let cycle = cycle?;
         let start = self.congruent(atoms, phi.incoming_from(cycle.preheader()?)?, sign)?;
-        let step = self.step(atoms, phi.incoming_from(cycle.latch()?)?, phi, sign, cycle.header())?;
+        let step = self.step(
+            atoms,
+            phi.incoming_from(cycle.latch()?)?,
+            phi,
+            sign,
+            cycle.header(),
+        )?;
         let poly = &start.poly + &(&step.poly * &Poly::atom(atoms.iteration(cycle.header())));
         Some(start.combine(&step, poly, true))
     }
 
     /// What is added to `phi` on the way to `next`, if that is the same in every iteration.
-    fn step(&mut self, atoms: &mut Atoms, mut next: Value, phi: Value, sign: Sign, header: Block) -> Option<Form> {
+    fn step(
+        &mut self,
+        atoms: &mut Atoms,
+        mut next: Value,
+        phi: Value,
+        sign: Sign,
+        header: Block,
+    ) -> Option<Form> {
         let cycle = self.memory.analyses.loop_of(header)?;
         let is_steady = |linear: &mut Linear<'m>, value: Value| match linear.scope {
             Scope::Guarded(_) => linear.fixed(value).is_some(),
@@ -372,9 +501,16 @@ impl<'m> Linear<'m> {
             }
             (matches!(op, Op::Add | Op::Sub) || next.is_disjoint_or()).then_some(())?;
             let sides = if op == Op::Sub { &[1][..] } else { &[1, 0][..] };
-            let added = sides.iter().copied().find(|&side| is_steady(self, next.operand(side)))?;
+            let added = sides
+                .iter()
+                .copied()
+                .find(|&side| is_steady(self, next.operand(side)))?;
             let amount = self.congruent(atoms, next.operand(added), sign)?;
-            step = step.add(&amount, if op == Op::Sub { -1 } else { 1 }, cannot_wrap(next, sign));
+            step = step.add(
+                &amount,
+                if op == Op::Sub { -1 } else { 1 },
+                cannot_wrap(next, sign),
+            );
             next = next.operand(1 - added);
         }
         None

@@ -42,26 +42,46 @@ pub fn divergent_values(memory: &Memory<'_>) -> HashSet<Value> {
     let is_source = |value: &Value| {
         special_register(*value, "tid") == Some(0)
             || matches!(value.op(), Op::AtomicRmw | Op::CmpXchg)
-            || value.intrinsic().is_some_and(|name| name.ends_with("laneid"))
+            || value
+                .intrinsic()
+                .is_some_and(|name| name.ends_with("laneid"))
     };
     let mut pending: Vec<Value> = memory.flow.instructions().filter(is_source).collect();
     if memory.launch.is_none() {
-        pending.extend(memory.function.parameters().into_iter().filter(|parameter| parameter.ty().is_pointer()));
+        pending.extend(
+            memory
+                .function
+                .parameters()
+                .into_iter()
+                .filter(|parameter| parameter.ty().is_pointer()),
+        );
     }
     let mut found: HashSet<Value> = pending.iter().copied().collect();
     while let Some(value) = pending.pop() {
         // Dividing the index by the size of a warp or more gives the whole warp one value.
         let is_warp_number = |user: &Value| {
-            matches!(user.op(), Op::LShr | Op::AShr) && user.operand(1).as_integer().is_some_and(|by| (5..=10).contains(&by))
+            matches!(user.op(), Op::LShr | Op::AShr)
+                && user
+                    .operand(1)
+                    .as_integer()
+                    .is_some_and(|by| (5..=10).contains(&by))
         };
-        pending.extend(value.users().filter(|user| !is_warp_number(user) && found.insert(*user)));
+        pending.extend(
+            value
+                .users()
+                .filter(|user| !is_warp_number(user) && found.insert(*user)),
+        );
     }
     found
 }
 
 impl<'m> Patterns<'m> {
     pub fn new(memory: &'m Memory<'m>, divergent: &'m HashSet<Value>) -> Patterns<'m> {
-        Patterns { memory, linear: Linear::new(memory, Scope::Pattern), divergent }
+        Patterns {
+            memory,
+            linear: Linear::new(memory, Scope::Pattern),
+            divergent,
+        }
     }
 
     pub fn is_divergent(&self, value: Value) -> bool {
@@ -69,9 +89,16 @@ impl<'m> Patterns<'m> {
     }
 
     /// The pattern of an access, given the constants that the guard assumes.
-    pub fn of(&mut self, atoms: &mut Atoms, access: Value, constants: &std::collections::HashMap<Value, i64>) -> Pattern {
+    pub fn of(
+        &mut self,
+        atoms: &mut Atoms,
+        access: Value,
+        constants: &std::collections::HashMap<Value, i64>,
+    ) -> Pattern {
         self.linear.constants = constants.clone();
-        let form = access.address().and_then(|pointer| self.linear.address(atoms, pointer));
+        let form = access
+            .address()
+            .and_then(|pointer| self.linear.address(atoms, pointer));
         let address = form.map(|form| form.poly).unwrap_or_default();
         let (rest, mut pitch) = address.factor_out(atoms.thread(0));
         let second_pitch = address.factor_out(atoms.thread(1)).1;
@@ -88,22 +115,37 @@ impl<'m> Patterns<'m> {
             Some(bytes) => Spread::Bytes(bytes),
             None => Spread::Pitch(pitch),
         };
-        let outer = self.memory.analyses.loop_of(access.block()).and_then(|own| own.parent());
+        let outer = self
+            .memory
+            .analyses
+            .loop_of(access.block())
+            .and_then(|own| own.parent());
         let is_revisited = outer.is_some_and(|outer| {
             !address.atoms().any(|id| match *atoms.get(id) {
                 Atom::Iteration(header) => header == outer.header(),
-                _ => atoms.value(id).is_some_and(|value| value.is_instruction() && outer.contains(value.block())),
+                _ => atoms
+                    .value(id)
+                    .is_some_and(|value| value.is_instruction() && outer.contains(value.block())),
             })
         });
-        Pattern { spread, second_pitch, is_revisited }
+        Pattern {
+            spread,
+            second_pitch,
+            is_revisited,
+        }
     }
 }
 
 /// `threadIdx.x % 32` and the like, which grow by one from thread to thread.
 fn is_lane_number(value: Value) -> bool {
     match value.op() {
-        Op::And => value.operand(1).as_integer().is_some_and(|mask| mask >= 15 && (mask as u64 + 1).is_power_of_two()),
+        Op::And => value
+            .operand(1)
+            .as_integer()
+            .is_some_and(|mask| mask >= 15 && (mask as u64 + 1).is_power_of_two()),
         Op::URem | Op::SRem => true,
-        _ => value.intrinsic().is_some_and(|name| name.ends_with("laneid")),
+        _ => value
+            .intrinsic()
+            .is_some_and(|name| name.ends_with("laneid")),
     }
 }

@@ -31,11 +31,14 @@ impl Poly {
     }
 
     pub fn terms(&self) -> impl Iterator<Item = (&[AtomId], i64)> {
-        self.0.iter().map(|(product, &coefficient)| (product.as_slice(), coefficient))
+        self.0
+            .iter()
+            .map(|(product, &coefficient)| (product.as_slice(), coefficient))
     }
 
     fn owned_terms(&self) -> impl Iterator<Item = (Vec<AtomId>, i64)> {
-        self.terms().map(|(product, coefficient)| (product.to_vec(), coefficient))
+        self.terms()
+            .map(|(product, coefficient)| (product.to_vec(), coefficient))
     }
 
     /// Each atom once for each time it occurs.
@@ -57,7 +60,10 @@ impl Poly {
 
     /// The part with atoms, and the constant.
     pub fn split_constant(&self) -> (Poly, i64) {
-        (self.plus(self.constant_term().wrapping_neg()), self.constant_term())
+        (
+            self.plus(self.constant_term().wrapping_neg()),
+            self.constant_term(),
+        )
     }
 
     /// The atom and coefficient of a polynomial that is just their product.
@@ -73,13 +79,23 @@ impl Poly {
     }
 
     pub fn times(&self, factor: i64) -> Poly {
-        Poly::from_terms(self.owned_terms().map(|(product, c)| (product, c.wrapping_mul(factor))))
+        Poly::from_terms(
+            self.owned_terms()
+                .map(|(product, c)| (product, c.wrapping_mul(factor))),
+        )
     }
 
     /// The quotient by a positive number that divides every coefficient.
     pub fn divided(&self, divisor: i64) -> Option<Poly> {
-        let is_exact = self.terms().all(|(_, coefficient)| coefficient % divisor == 0);
-        is_exact.then(|| Poly::from_terms(self.owned_terms().map(|(product, c)| (product, c / divisor))))
+        let is_exact = self
+            .terms()
+            .all(|(_, coefficient)| coefficient % divisor == 0);
+        is_exact.then(|| {
+            Poly::from_terms(
+                self.owned_terms()
+                    .map(|(product, c)| (product, c / divisor)),
+            )
+        })
     }
 
     /// `(rest, factor)` with `self = rest + id * factor`, where `rest` is free of `id`.

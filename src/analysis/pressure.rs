@@ -18,7 +18,9 @@ fn words(module: Module, value: Value) -> u32 {
     if value.ty().integer_bits() == Some(1) || value.op() == Op::Alloca {
         return 0;
     }
-    module.store_size(value.ty()).map_or(0, |bytes| bytes.div_ceil(4).min(SATURATED.into()) as u32)
+    module
+        .store_size(value.ty())
+        .map_or(0, |bytes| bytes.div_ceil(4).min(SATURATED.into()) as u32)
 }
 
 fn live_out(memory: &Memory<'_>) -> Option<HashMap<Block, HashSet<Value>>> {
@@ -26,10 +28,18 @@ fn live_out(memory: &Memory<'_>) -> Option<HashMap<Block, HashSet<Value>>> {
     let mut steps = 0;
     for user in memory.flow.instructions() {
         let uses: Vec<(Value, Vec<Block>)> = match user.op() {
-            Op::Phi => user.incoming().into_iter().map(|(value, from)| (value, vec![from])).collect(),
+            Op::Phi => user
+                .incoming()
+                .into_iter()
+                .map(|(value, from)| (value, vec![from]))
+                .collect(),
             _ => {
-                let is_from_elsewhere = |value: &Value| value.is_instruction() && value.block() != user.block();
-                user.operands().filter(is_from_elsewhere).map(|value| (value, user.block().predecessors())).collect()
+                let is_from_elsewhere =
+                    |value: &Value| value.is_instruction() && value.block() != user.block();
+                user.operands()
+                    .filter(is_from_elsewhere)
+                    .map(|value| (value, user.block().predecessors()))
+                    .collect()
             }
         };
         for (value, mut pending) in uses.into_iter().filter(|(value, _)| value.is_instruction()) {
@@ -56,12 +66,17 @@ impl Pressure {
                 let mut live = live_out.remove(&block).unwrap_or_default();
                 let mut now: u32 = live.iter().map(|&value| words(module, value)).sum();
                 let mut peak = now;
-                let instructions: Vec<Value> = block.instructions().filter(|at| at.op() != Op::Phi).collect();
+                let instructions: Vec<Value> = block
+                    .instructions()
+                    .filter(|at| at.op() != Op::Phi)
+                    .collect();
                 for instruction in instructions.into_iter().rev() {
                     if live.remove(&instruction) {
                         now -= words(module, instruction);
                     }
-                    let born = instruction.operands().filter(|&value| value.is_instruction() && live.insert(value));
+                    let born = instruction
+                        .operands()
+                        .filter(|&value| value.is_instruction() && live.insert(value));
                     now += born.map(|value| words(module, value)).sum::<u32>();
                     peak = peak.max(now);
                 }

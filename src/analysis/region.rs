@@ -50,9 +50,14 @@ pub enum Uncopyable {
 /// lets the next one run.
 pub fn is_copyable(memory: &Memory<'_>, instruction: Value) -> bool {
     let effect = memory.effect(instruction);
-    let forbids = |callee: crate::llvm::Function| callee.has_attribute(crate::llvm::Place::Function, "noduplicate");
+    let forbids = |callee: crate::llvm::Function| {
+        callee.has_attribute(crate::llvm::Place::Function, "noduplicate")
+    };
     // A call of a function of this module may recurse without end.
-    let may_not_return = instruction.callee().is_some_and(|callee| !callee.is_declaration()) && !instruction.call_will_return();
+    let may_not_return = instruction
+        .callee()
+        .is_some_and(|callee| !callee.is_declaration())
+        && !instruction.call_will_return();
     !(effect.pinned || effect.may_stop && instruction.callee().is_none() || may_not_return)
         && instruction.op() != Op::Alloca
         && !instruction.ty().is_token()
@@ -62,20 +67,42 @@ pub fn is_copyable(memory: &Memory<'_>, instruction: Value) -> bool {
 impl Region {
     fn new(cycle: Option<Cycle>, instructions: Vec<Value>) -> Region {
         let position = instructions.iter().copied().zip(0..).collect();
-        Region { cycle, instructions, position, assumed: Vec::new(), resolved: HashMap::new(), conditional: HashSet::new() }
+        Region {
+            cycle,
+            instructions,
+            position,
+            assumed: Vec::new(),
+            resolved: HashMap::new(),
+            conditional: HashSet::new(),
+        }
     }
 
     pub fn of_loop(memory: &Memory<'_>, of: Loop) -> Result<Region, Uncopyable> {
         let (preheader, latch) = of.preheader().zip(of.latch()).ok_or(Uncopyable::Shape)?;
         let mut blocks = of.blocks();
         blocks.sort_by_key(|&block| memory.flow.position(block));
-        let instructions: Vec<Value> = blocks.iter().flat_map(|block| block.instructions()).collect();
-        if let Some(&pinned) = instructions.iter().find(|&&instruction| !is_copyable(memory, instruction)) {
+        let instructions: Vec<Value> = blocks
+            .iter()
+            .flat_map(|block| block.instructions())
+            .collect();
+        if let Some(&pinned) = instructions
+            .iter()
+            .find(|&&instruction| !is_copyable(memory, instruction))
+        {
             return Err(Uncopyable::Pinned(pinned));
         }
-        let mut region = Region::new(Some(Cycle { preheader, header: of.header(), latch }), instructions);
+        let mut region = Region::new(
+            Some(Cycle {
+                preheader,
+                header: of.header(),
+                latch,
+            }),
+            instructions,
+        );
         for block in blocks {
-            if block.terminator().op() != Op::Br || block.branch().is_some_and(|(_, yes, no)| yes == no) {
+            if block.terminator().op() != Op::Br
+                || block.branch().is_some_and(|(_, yes, no)| yes == no)
+            {
                 return Err(Uncopyable::Shape);
             }
             region.assumed.extend(exit_of(of, block));
@@ -92,10 +119,18 @@ impl Region {
     /// The trace made of `instructions`, which follow one path.
     pub fn of_trace(instructions: Vec<Value>) -> Region {
         let mut region = Region::new(None, instructions.clone());
-        for pair in instructions.windows(2).filter(|pair| pair[0].is_terminator()) {
+        for pair in instructions
+            .windows(2)
+            .filter(|pair| pair[0].is_terminator())
+        {
             let (block, next) = (pair[0].block(), pair[1].block());
             if let Some((condition, yes, _)) = block.branch() {
-                region.assumed.push(Assumed { block, condition, outcome: yes == next, next });
+                region.assumed.push(Assumed {
+                    block,
+                    condition,
+                    outcome: yes == next,
+                    next,
+                });
             }
             region.resolve_phis(next, block);
         }
@@ -103,12 +138,17 @@ impl Region {
     }
 
     fn resolve_phis(&mut self, block: Block, from: Block) {
-        self.resolved.extend(block.phis().filter_map(|phi| Some((phi, phi.incoming_from(from)?))));
+        self.resolved.extend(
+            block
+                .phis()
+                .filter_map(|phi| Some((phi, phi.incoming_from(from)?))),
+        );
     }
 
     /// The instruction in front of which the guard goes.
     pub fn guard_point(&self) -> Value {
-        self.cycle.map_or(self.instructions[0], |cycle| cycle.preheader.terminator())
+        self.cycle
+            .map_or(self.instructions[0], |cycle| cycle.preheader.terminator())
     }
 
     pub fn position(&self, value: Value) -> Option<usize> {
@@ -122,8 +162,12 @@ impl Region {
 
     /// Whether the original runs this instruction whenever it gets to the guard point.
     pub fn is_certain(&self, instruction: Value) -> bool {
-        let first_turn = self.assumed.first().and_then(|turn| self.position(turn.block.terminator()));
-        self.always_runs(instruction) && first_turn.is_none_or(|turn| self.position(instruction) < Some(turn))
+        let first_turn = self
+            .assumed
+            .first()
+            .and_then(|turn| self.position(turn.block.terminator()));
+        self.always_runs(instruction)
+            && first_turn.is_none_or(|turn| self.position(instruction) < Some(turn))
     }
 }
 
@@ -131,19 +175,32 @@ impl Region {
 pub fn exit_of(of: Loop, block: Block) -> Option<Assumed> {
     let (condition, yes, no) = block.branch()?;
     let outcome = of.contains(yes);
-    (outcome != of.contains(no)).then_some(Assumed { block, condition, outcome, next: if outcome { yes } else { no } })
+    (outcome != of.contains(no)).then_some(Assumed {
+        block,
+        condition,
+        outcome,
+        next: if outcome { yes } else { no },
+    })
 }
 
 /// The block that most threads are expected to enter after `block`: past an error exit, or into
 /// the body of a range check such as `if (i < n)`.
 pub fn likely_successor(memory: &Memory<'_>, block: Block) -> Option<Block> {
     let Some((condition, yes, no)) = block.branch() else {
-        return block.successors().first().copied().filter(|_| block.terminator().op() == Op::Br);
+        return block
+            .successors()
+            .first()
+            .copied()
+            .filter(|_| block.terminator().op() == Op::Br);
     };
     let is_join = |block: Block| block.predecessors().len() > 1;
-    let is_range_check = holding_predicate(condition, true).is_some_and(|p| !matches!(p, IntPredicate::EQ | IntPredicate::NE));
-    [(yes, no), (no, yes)].into_iter().find_map(|(taken, other)| {
-        let skips = memory.flow.is_dead_end(other) || is_range_check && is_join(other) && !is_join(taken);
-        (skips && !memory.flow.is_dead_end(taken)).then_some(taken)
-    })
+    let is_range_check = holding_predicate(condition, true)
+        .is_some_and(|p| !matches!(p, IntPredicate::EQ | IntPredicate::NE));
+    [(yes, no), (no, yes)]
+        .into_iter()
+        .find_map(|(taken, other)| {
+            let skips = memory.flow.is_dead_end(other)
+                || is_range_check && is_join(other) && !is_join(taken);
+            (skips && !memory.flow.is_dead_end(taken)).then_some(taken)
+        })
 }

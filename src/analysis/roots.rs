@@ -29,7 +29,10 @@ pub enum Root {
 impl Root {
     pub fn slot(self) -> Option<Slot> {
         match self {
-            Root::Parameter(parameter) => Some(Slot { parameter, offset: 0 }),
+            Root::Parameter(parameter) => Some(Slot {
+                parameter,
+                offset: 0,
+            }),
             Root::Member(parameter, Some(offset)) => Some(Slot { parameter, offset }),
             _ => None,
         }
@@ -75,7 +78,10 @@ impl RootSet {
     pub fn add(&mut self, roots: impl IntoIterator<Item = Root>) -> bool {
         let before = self.0.len();
         for mut root in roots {
-            if matches!(root, Root::Variable(_)) && self.0.len() >= MAX_VARIABLES && !self.contains(root) {
+            if matches!(root, Root::Variable(_))
+                && self.0.len() >= MAX_VARIABLES
+                && !self.contains(root)
+            {
                 root = Root::Unknown;
             }
             if !self.contains(root) {
@@ -107,7 +113,9 @@ pub struct Roots {
 
 fn holds_pointers(ty: Type) -> bool {
     ty.is_pointer()
-        || ty.elements().is_some_and(|(element, _)| holds_pointers(element))
+        || ty
+            .elements()
+            .is_some_and(|(element, _)| holds_pointers(element))
         || ty.fields().into_iter().any(holds_pointers)
 }
 
@@ -160,7 +168,11 @@ impl Roots {
             for instruction in order.iter().flat_map(|block| block.instructions()) {
                 let found = roots.visit(instruction, summaries);
                 if !found.is_empty() {
-                    roots.changed |= roots.of_instruction.entry(instruction).or_default().add(found.iter());
+                    roots.changed |= roots
+                        .of_instruction
+                        .entry(instruction)
+                        .or_default()
+                        .add(found.iter());
                 }
             }
         }
@@ -215,7 +227,9 @@ impl Roots {
             let index = *self.parameters.get(&value)?;
             return (!value.ty().is_pointer()).then_some(Root::Member(index, Some(0)));
         }
-        let Root::Member(index, Some(mut offset)) = self.member(value.operand(0))? else { return None };
+        let Root::Member(index, Some(mut offset)) = self.member(value.operand(0))? else {
+            return None;
+        };
         let mut ty = value.operand(0).ty();
         for step in value.indices() {
             let (inner, at) = module.member(ty, step)?;
@@ -238,7 +252,11 @@ impl Roots {
             Root::Parameter(index) => self.of(call.operand(index)),
             Root::Member(index, _) => {
                 let argument = call.operand(index);
-                let mut inside = if argument.ty().is_pointer() { self.contents_at(argument) } else { self.of(argument) };
+                let mut inside = if argument.ty().is_pointer() {
+                    self.contents_at(argument)
+                } else {
+                    self.of(argument)
+                };
                 // An integer in the argument may be an address too.
                 let may_be_integer = |ty: Type| !holds_only_pointers_or_narrow_fields(ty);
                 let passed = call.callee().and_then(|callee| callee.by_value_type(index));
@@ -259,13 +277,22 @@ impl Roots {
 
     fn keep(&mut self, pointer: Value, stored: &RootSet) {
         match self.holders.inside(pointer) {
-            Some(at) => self.changed |= self.contents.entry(at.holder).or_default().add(stored.iter()),
+            Some(at) => {
+                self.changed |= self
+                    .contents
+                    .entry(at.holder)
+                    .or_default()
+                    .add(stored.iter())
+            }
             None => self.escape(stored),
         }
     }
 
     fn of_operands(&self, instruction: Value) -> RootSet {
-        instruction.operands().flat_map(|operand| self.of(operand).0).collect()
+        instruction
+            .operands()
+            .flat_map(|operand| self.of(operand).0)
+            .collect()
     }
 
     /// Records what an instruction does with pointers, and returns the roots of its result.
@@ -284,7 +311,9 @@ impl Roots {
                 }
                 self.keep(instruction.operand(1), &stored);
             }
-            Op::IntToPtr => return RootSet::of(self.received(instruction).unwrap_or(Root::Unknown)),
+            Op::IntToPtr => {
+                return RootSet::of(self.received(instruction).unwrap_or(Root::Unknown));
+            }
             Op::PtrToInt => self.expose(instruction, &self.of(instruction.operand(0))),
             Op::ICmp => {}
             Op::Ret => {
@@ -292,12 +321,25 @@ impl Roots {
                 self.changed |= self.returned.add(returned.iter());
             }
             Op::AtomicRmw | Op::CmpXchg => {
-                let stored = instruction.operands().skip(1).flat_map(|operand| self.of(operand).0).collect();
+                let stored = instruction
+                    .operands()
+                    .skip(1)
+                    .flat_map(|operand| self.of(operand).0)
+                    .collect();
                 self.escape(&stored);
                 return RootSet::from_iter(gives_pointers.then_some(Root::Unknown));
             }
-            Op::ExtractValue | Op::InsertValue | Op::Phi | Op::Select | Op::Freeze | Op::BitCast if gives_pointers => {
-                let exact = self.member(instruction).filter(|_| instruction.ty().is_pointer());
+            Op::ExtractValue
+            | Op::InsertValue
+            | Op::Phi
+            | Op::Select
+            | Op::Freeze
+            | Op::BitCast
+                if gives_pointers =>
+            {
+                let exact = self
+                    .member(instruction)
+                    .filter(|_| instruction.ty().is_pointer());
                 return exact.map_or_else(|| self.of_operands(instruction), RootSet::of);
             }
             Op::ExtractValue => {}
@@ -312,14 +354,18 @@ impl Roots {
     }
 
     fn expose(&mut self, integer: Value, roots: &RootSet) {
-        let is_news = roots.iter().any(|root| root.parameter().is_some() && !self.escaped.contains(root));
+        let is_news = roots
+            .iter()
+            .any(|root| root.parameter().is_some() && !self.escaped.contains(root));
         if is_news && may_become_pointer(integer) {
             self.escape(roots);
         }
     }
 
     fn visit_load(&mut self, load: Value) -> RootSet {
-        let exact = self.member(load).filter(|_| self.function.module().store_size(load.ty()) == Some(8));
+        let exact = self
+            .member(load)
+            .filter(|_| self.function.module().store_size(load.ty()) == Some(8));
         let loaded = exact.map_or_else(|| self.contents_at(load.operand(0)), RootSet::of);
         if !holds_only_pointers_or_narrow_fields(load.ty()) {
             self.expose(load, &loaded);
@@ -335,7 +381,12 @@ impl Roots {
         let effect = effects::of(call);
         if let Some(callee) = effect.callee {
             let summary = summaries.of(callee);
-            let translate = |roots: &RootSet| -> RootSet { roots.iter().flat_map(|root| self.at_call(call, root).0).collect() };
+            let translate = |roots: &RootSet| -> RootSet {
+                roots
+                    .iter()
+                    .flat_map(|root| self.at_call(call, root).0)
+                    .collect()
+            };
             let (escaped, returned) = (translate(&summary.escaped), translate(&summary.returned));
             self.escape(&escaped);
             return returned;
@@ -344,13 +395,19 @@ impl Roots {
             self.keep(call.operand(0), &self.contents_at(call.operand(1)));
             return RootSet::default();
         }
-        let takes_only_pointers_it_accesses = call.assembly().is_none() && !holds_pointers(call.ty());
-        let only_inspects = call.intrinsic().is_some() && effect.is_pure() && call.ty().integer_bits() == Some(1);
+        let takes_only_pointers_it_accesses =
+            call.assembly().is_none() && !holds_pointers(call.ty());
+        let only_inspects =
+            call.intrinsic().is_some() && effect.is_pure() && call.ty().integer_bits() == Some(1);
         let only_accesses = !effect.opaque && !effect.is_pure() && takes_only_pointers_it_accesses;
         if only_inspects || only_accesses || effects::is_marker(call) {
             return RootSet::default();
         }
-        for argument in call.call_arguments().into_iter().filter(|argument| argument.ty().is_pointer()) {
+        for argument in call
+            .call_arguments()
+            .into_iter()
+            .filter(|argument| argument.ty().is_pointer())
+        {
             self.escape(&self.contents_at(argument));
         }
         self.visit_unknown(call)
@@ -363,7 +420,10 @@ fn holds_only_pointers_or_narrow_fields(ty: Type) -> bool {
         return ty.is_array() && holds_only_pointers_or_narrow_fields(element);
     }
     if ty.is_struct() {
-        return ty.fields().into_iter().all(holds_only_pointers_or_narrow_fields);
+        return ty
+            .fields()
+            .into_iter()
+            .all(holds_only_pointers_or_narrow_fields);
     }
     ty.integer_bits().is_none_or(|bits| bits < 64)
 }

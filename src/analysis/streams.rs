@@ -63,8 +63,12 @@ impl Stream {
 
     /// The offsets `low..high` that one iteration touches.
     pub fn extent(&self) -> (i64, i64) {
-        let ends = self.accesses.iter().map(|access| (access.offset, access.offset + access.size));
-        ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default()
+        let ends = self
+            .accesses
+            .iter()
+            .map(|access| (access.offset, access.offset + access.size));
+        ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+            .unwrap_or_default()
     }
 }
 
@@ -77,52 +81,87 @@ pub struct Streams {
 /// Whether values of this type can be cut from, and put into, a wider access.
 pub fn is_packable(module: Module, ty: Type) -> bool {
     let is_number = |ty: Type| ty.is_float() || matches!(ty.integer_bits(), Some(8 | 16 | 32 | 64));
-    let lane = ty.elements().filter(|_| ty.is_vector()).map_or(ty, |(lane, _)| lane);
-    is_number(lane) && module.store_size(ty).is_some_and(|size| size.is_power_of_two() && size <= 16)
+    let lane = ty
+        .elements()
+        .filter(|_| ty.is_vector())
+        .map_or(ty, |(lane, _)| lane);
+    is_number(lane)
+        && module
+            .store_size(ty)
+            .is_some_and(|size| size.is_power_of_two() && size <= 16)
 }
 
 impl Streams {
-    pub fn find(memory: &Memory<'_>, region: &Region, linear: &mut Linear<'_>, atoms: &mut Atoms) -> Streams {
+    pub fn find(
+        memory: &Memory<'_>,
+        region: &Region,
+        linear: &mut Linear<'_>,
+        atoms: &mut Atoms,
+    ) -> Streams {
         let module = memory.function.module();
         let mut streams: IndexMap<_, Stream> = IndexMap::new();
         let mut loose = Vec::new();
-        for &instruction in region.instructions.iter().filter(|&&instruction| !is_marker(instruction)) {
+        for &instruction in region
+            .instructions
+            .iter()
+            .filter(|&&instruction| !is_marker(instruction))
+        {
             let Some(pointer) = instruction.address() else {
                 let effect = memory.effect(instruction);
-                loose.extend((!effect.reads.is_empty() || !effect.writes.is_empty()).then_some(instruction));
+                loose.extend(
+                    (!effect.reads.is_empty() || !effect.writes.is_empty()).then_some(instruction),
+                );
                 continue;
             };
             if instruction.op() == Op::Load && memory.is_constant(pointer) {
                 continue;
             }
             let place = || -> Option<()> {
-                let size = module.store_size(instruction.accessed_type()).filter(|size| (1..=1024).contains(size))? as i64;
-                let form = memory.may_be_global(pointer).then(|| linear.address(atoms, pointer))??;
+                let size = module
+                    .store_size(instruction.accessed_type())
+                    .filter(|size| (1..=1024).contains(size))? as i64;
+                let form = memory
+                    .may_be_global(pointer)
+                    .then(|| linear.address(atoms, pointer))??;
                 let (origin, stride) = match region.cycle {
                     Some(cycle) => form.poly.factor_out(atoms.iteration(cycle.header)),
                     None => (form.poly, Poly::default()),
                 };
                 let (start, offset) = origin.split_constant();
                 let is_near = |distance: i64| (-MAX_DISTANCE..=MAX_DISTANCE).contains(&distance);
-                (atoms.counters(&stride).is_empty() && is_near(offset) && is_near(stride.constant_term())).then_some(())?;
-                let stream = streams.entry((start.clone(), stride.clone(), form.base)).or_insert(Stream {
-                    start,
-                    stride,
-                    base: form.base,
-                    needs: Vec::new(),
-                    accesses: Vec::new(),
-                    is_global: true,
-                });
+                (atoms.counters(&stride).is_empty()
+                    && is_near(offset)
+                    && is_near(stride.constant_term()))
+                .then_some(())?;
+                let stream = streams
+                    .entry((start.clone(), stride.clone(), form.base))
+                    .or_insert(Stream {
+                        start,
+                        stride,
+                        base: form.base,
+                        needs: Vec::new(),
+                        accesses: Vec::new(),
+                        is_global: true,
+                    });
                 stream.is_global &= memory.is_global(pointer);
                 stream.needs.extend(form.needs);
                 let is_movable = instruction.is_plain_access() && region.always_runs(instruction);
-                stream.accesses.push(Access { instruction, offset, size, writes: instruction.op() != Op::Load, is_movable });
+                stream.accesses.push(Access {
+                    instruction,
+                    offset,
+                    size,
+                    writes: instruction.op() != Op::Load,
+                    is_movable,
+                });
                 Some(())
             };
             if { place }().is_none() {
                 loose.push(instruction);
             }
         }
-        Streams { streams: streams.into_values().collect(), loose }
+        Streams {
+            streams: streams.into_values().collect(),
+            loose,
+        }
     }
 }

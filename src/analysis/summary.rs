@@ -44,14 +44,20 @@ pub struct Summaries {
 
 /// The functions with bodies that `function` calls directly.
 pub fn callees(function: Function) -> impl Iterator<Item = Function> {
-    function.instructions().filter_map(Value::callee).filter(|callee| !callee.is_declaration())
+    function
+        .instructions()
+        .filter_map(Value::callee)
+        .filter(|callee| !callee.is_declaration())
 }
 
 /// The defined functions, callees first except in cycles.
 fn bottom_up(module: Module) -> Vec<Function> {
     let mut order = Vec::new();
     let mut seen = HashSet::new();
-    for start in module.functions().filter(|function| !function.is_declaration()) {
+    for start in module
+        .functions()
+        .filter(|function| !function.is_declaration())
+    {
         let mut stack = vec![(start, false)];
         while let Some((function, is_finished)) = stack.pop() {
             if is_finished {
@@ -75,8 +81,15 @@ impl Summaries {
             queued.remove(&function);
             let found = summaries.summarize(function);
             if summaries.known.entry(function).or_default().absorb(&found) {
-                let calls = function.as_value().users().filter(|user| user.callee() == Some(function));
-                pending.extend(calls.map(Value::function).filter(|&caller| queued.insert(caller)));
+                let calls = function
+                    .as_value()
+                    .users()
+                    .filter(|user| user.callee() == Some(function));
+                pending.extend(
+                    calls
+                        .map(Value::function)
+                        .filter(|&caller| queued.insert(caller)),
+                );
             }
         }
         summaries
@@ -93,12 +106,19 @@ impl Summaries {
 
     fn summarize(&self, function: Function) -> Summary {
         let roots = Roots::trace(function, self);
-        let mut summary = Summary { escaped: roots.escaped.clone(), returned: roots.returned.clone(), ..Summary::default() };
+        let mut summary = Summary {
+            escaped: roots.escaped.clone(),
+            returned: roots.returned.clone(),
+            ..Summary::default()
+        };
         let order = function.reverse_post_order();
         let position: HashMap<_, usize> = order.iter().copied().zip(0..).collect();
         for block in &order {
             // A loop may never end.
-            summary.may_stop |= block.successors().iter().any(|next| position[next] <= position[block]);
+            summary.may_stop |= block
+                .successors()
+                .iter()
+                .any(|next| position[next] <= position[block]);
             for instruction in block.instructions() {
                 summary.absorb(&self.of_instruction(instruction, &roots));
             }
@@ -111,7 +131,9 @@ impl Summaries {
         let effect = effects::of(instruction);
         let through = |pointers: &[Value]| -> RootSet {
             let mut found = RootSet::default();
-            pointers.iter().for_each(|&pointer| _ = found.add(roots.of(pointer).iter()));
+            pointers
+                .iter()
+                .for_each(|&pointer| _ = found.add(roots.of(pointer).iter()));
             found
         };
         let mut summary = Summary {
@@ -133,7 +155,8 @@ impl Summaries {
             let inner = self.of(callee);
             let translate = |set: &RootSet| -> RootSet {
                 let mut found = RootSet::default();
-                set.iter().for_each(|root| _ = found.add(roots.at_call(instruction, root).iter()));
+                set.iter()
+                    .for_each(|root| _ = found.add(roots.at_call(instruction, root).iter()));
                 found
             };
             summary.absorb(&Summary {
@@ -146,8 +169,16 @@ impl Summaries {
                 ..Summary::default()
             });
             // The call itself copies what it passes by value.
-            let by_value = (0..callee.parameters().len()).filter(|&index| callee.by_value_type(index).is_some());
-            summary.reads.add(through(&by_value.map(|index| instruction.operand(index)).collect::<Vec<_>>()).iter());
+            let by_value = (0..callee.parameters().len())
+                .filter(|&index| callee.by_value_type(index).is_some());
+            summary.reads.add(
+                through(
+                    &by_value
+                        .map(|index| instruction.operand(index))
+                        .collect::<Vec<_>>(),
+                )
+                .iter(),
+            );
         }
         summary
     }

@@ -61,7 +61,7 @@ impl Program {
                 visible.extend((!is_whole).then_some(symbol));
             } else if !is_closed {
                 visible.push(symbol);
-            } else if !reached.contains(&symbol) && !symbol.is_discardable() {
+            } else if !reached.contains(&symbol) && !symbol.is_defined_by_each_user() {
                 match function {
                     Some(function) if may_have_been_inlined(function) => leftovers.push(function),
                     Some(_) => visible.push(symbol),

@@ -110,7 +110,8 @@ impl Function {
 
     /// Deletes a function. Calls that remain must be in functions that are about to go too.
     pub fn erase(self) {
-        self.as_value().replace_uses_with(self.as_value().ty().poison());
+        self.as_value()
+            .replace_uses_with(self.as_value().ty().poison());
         unsafe { LLVMDeleteFunction(self.0) }
     }
 

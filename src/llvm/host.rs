@@ -28,7 +28,7 @@ impl Value {
     }
 
     /// Whether every module that uses this symbol has its own definition, as with a template.
-    pub fn is_discardable(self) -> bool {
+    pub fn is_defined_by_each_user(self) -> bool {
         use LLVMLinkage::{LLVMAvailableExternallyLinkage, LLVMLinkOnceODRLinkage};
         self.is_symbol()
             && matches!(
