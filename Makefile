@@ -8,8 +8,9 @@ endif
 
 TARGET := $(shell scripts/locate.sh target $(LLVM))
 FEATURES := --no-default-features --features llvm$(LLVM)
-# Expanded only in recipes, when LLVM has been installed.
-CARGO = LLVM_CONFIG="$$(scripts/locate.sh llvm)/llvm-config" CARGO_TARGET_DIR="$(TARGET)" cargo
+# Expanded only in recipes, when LLVM has been installed. The llvm-plugin crate needs the prefix.
+CARGO = LLVM_CONFIG="$$(scripts/locate.sh llvm)/llvm-config" \
+	LLVM_SYS_$(LLVM)0_PREFIX="$$(scripts/locate.sh llvm)/.." CARGO_TARGET_DIR="$(TARGET)" cargo
 
 .PHONY: build demo test unit lit lint help llvm-tools test-tools
 

@@ -62,6 +62,14 @@ fn find_llvm_config(major: u32) -> PathBuf {
     })
 }
 
+/// Writes into the output folder, which `cc` puts on the linker's search path.
+fn write_output(name: &str, text: &str) {
+    let out = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_else(|| fail("OUT_DIR is not set")));
+    if let Err(error) = fs::write(out.join(name), text) {
+        fail(&format!("cannot write to {}: {error}", out.display()));
+    }
+}
+
 fn main() {
     let major = wanted_major();
     let llvm_config = find_llvm_config(major);
@@ -83,6 +91,9 @@ fn main() {
         .flag("-fno-rtti")
         .flag("-fno-exceptions")
         .flag("-fvisibility-inlines-hidden");
+    build
+        .flag("-include")
+        .flag("src/llvm/bridge/optional_symbols.h");
     if ask("--assertion-mode") == "OFF" {
         build.define("NDEBUG", None);
     }
@@ -97,11 +108,15 @@ fn main() {
         .next()
         .unwrap_or("-lLLVM")
         .trim_start_matches("-l");
-    let out = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_else(|| fail("OUT_DIR is not set")));
     let link = format!("#[link(name = \"{library}\")]\nunsafe extern \"C\" {{}}\n");
-    if let Err(error) = fs::write(out.join("link_llvm.rs"), link) {
-        fail(&format!("cannot write to {}: {error}", out.display()));
+    write_output("link_llvm.rs", &link);
+    // llvm-plugin asks for -lLLVM, which would bring a second LLVM into the wrong host. The linker
+    // finds this empty script first.
+    if major <= 17 {
+        write_output("libLLVM.so", "/* LLVM comes from the host. */\n");
     }
+    // The wrong host lacks some functions, and must still reach the version check.
+    println!("cargo::rustc-link-arg-cdylib=-Wl,-z,lazy");
     let library_dir = ask("--libdir");
     println!("cargo::rustc-link-search=native={library_dir}");
     println!("cargo::rustc-link-arg=-Wl,-rpath,{library_dir}");

@@ -24,23 +24,21 @@ fn host_major() -> Option<u32> {
     Some(major)
 }
 
+/// Runs while the plugin is being loaded, before it touches any of the host's C++ objects.
 #[unsafe(no_mangle)]
-extern "C" fn ptxopt_host_matches() -> bool {
-    host_major() == Some(MAJOR)
-}
-
-fn require_matching_host() {
-    if !ptxopt_host_matches() {
-        let host = host_major().map_or("an older LLVM".into(), |major| format!("LLVM {major}"));
-        eprintln!("error: ptx-load-opt was built for LLVM {VERSION} but is loaded into {host}");
-        std::process::exit(1);
-    }
+extern "C" fn ptxopt_require_matching_host() {
+    let host = match host_major() {
+        Some(MAJOR) => return,
+        Some(major) => format!("LLVM {major}"),
+        None => "an LLVM older than 16".into(),
+    };
+    eprintln!("error: ptx-load-opt was built for LLVM {VERSION} but is loaded into {host}");
+    std::process::exit(1);
 }
 
 #[cfg(any(feature = "llvm16", feature = "llvm17"))]
 #[llvm_plugin::plugin(name = "ptx-load-opt", version = "0.1.0")]
 fn register(builder: &mut llvm_plugin::PassBuilder) {
-    require_matching_host();
     // The wrapper is one pointer to LLVM's PassBuilder, and has no accessor for it.
     const _: () = assert!(size_of::<llvm_plugin::PassBuilder>() == size_of::<ffi::Opaque>());
     unsafe { ffi::ptxopt_register(*std::ptr::from_mut(builder).cast::<ffi::Opaque>()) }
@@ -60,7 +58,6 @@ struct PluginInfo {
 #[cfg(not(any(feature = "llvm16", feature = "llvm17")))]
 #[unsafe(export_name = "llvmGetPassPluginInfo")]
 extern "C" fn plugin_info() -> PluginInfo {
-    require_matching_host();
     PluginInfo {
         api_version: if MAJOR >= 22 { 2 } else { 1 },
         name: c"ptx-load-opt".as_ptr(),

@@ -9,7 +9,7 @@ using namespace llvm;
 // Defined in entry.rs.
 extern "C" bool ptxopt_run_pass(Module *M, const char *Name, const char *Flag,
                                 const char *Parameters);
-extern "C" bool ptxopt_host_matches();
+extern "C" void ptxopt_require_matching_host();
 
 namespace {
 
@@ -30,12 +30,12 @@ constexpr Stage Stages[] = {
 };
 constexpr size_t Everything = 0, Repair = 1;
 
-// Written once, while the host parses its command line. Another LLVM lays options out
-// differently, so there the flag is not registered at all.
-const cl::opt<std::string> *const OptionsFlag =
-    ptxopt_host_matches() ? new cl::opt<std::string>("ptx-load-opt", cl::value_desc("a;b"),
-                                                     cl::desc("Options of the ptx-load-opt plugin"))
-                          : nullptr;
+// The first thing that runs. Another LLVM would hang or crash on registering the option below.
+[[maybe_unused]] const bool HostMatches = (ptxopt_require_matching_host(), true);
+
+// Written once, while the host parses its command line.
+const cl::opt<std::string> *const OptionsFlag = new cl::opt<std::string>(
+    "ptx-load-opt", cl::value_desc("a;b"), cl::desc("Options of the ptx-load-opt plugin"));
 
 template <size_t Index> struct StagePass : PassInfoMixin<StagePass<Index>> {
   std::string Parameters;
@@ -51,8 +51,8 @@ template <size_t Index> struct StagePass : PassInfoMixin<StagePass<Index>> {
   }
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
-    const char *Flag = OptionsFlag ? OptionsFlag->c_str() : "";
-    bool Changed = ptxopt_run_pass(&M, Stages[Index].Name, Flag, Parameters.c_str());
+    bool Changed =
+        ptxopt_run_pass(&M, Stages[Index].Name, OptionsFlag->c_str(), Parameters.c_str());
     return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
   }
 };
