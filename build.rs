@@ -5,7 +5,13 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::{Command, exit};
 
-const BRIDGE: [&str; 4] = ["analyses.cpp", "ir.cpp", "plugin.cpp", "workspace.cpp"];
+const BRIDGE: [&str; 5] = [
+    "analyses.cpp",
+    "ir.cpp",
+    "plugin.cpp",
+    "tool.cpp",
+    "workspace.cpp",
+];
 
 fn fail(message: &str) -> ! {
     eprintln!("error: {message}");
@@ -120,6 +126,8 @@ fn main() {
     let library_dir = ask("--libdir");
     println!("cargo::rustc-link-search=native={library_dir}");
     println!("cargo::rustc-link-arg=-Wl,-rpath,{library_dir}");
+    // Where scripts/package.sh puts an LLVM that would go away with the source tree.
+    println!("cargo::rustc-link-arg-bins=-Wl,-rpath,$ORIGIN/../lib/ptx-load-opt");
     println!(
         "cargo::rustc-env=PTX_LOAD_OPT_LLVM_VERSION={}",
         ask("--version")

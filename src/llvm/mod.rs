@@ -16,6 +16,7 @@ mod ffi;
 mod function;
 mod host;
 mod module;
+pub mod tool;
 mod types;
 mod value;
 

@@ -1,0 +1,73 @@
+//! `ptx-load-opt compile`.
+
+use std::io::{IsTerminal, stdout};
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use ptx_load_opt_timer::files;
+
+use crate::input::{self, extension};
+use crate::program::{Program, Request};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  ptx-load-opt compile kernels.cu --arch sm_90 -o kernels.ptx -- -DTILE=16 -Iinclude
+  ptx-load-opt compile kernels.mlir --arch sm_80 --plan plan.toml -o kernels.ptx
+  my-frontend | ptx-load-opt compile - -O3 --options 'guards=always;hints=off' --emit ll";
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Emit {
+    Ptx,
+    Ll,
+    Bc,
+}
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    input: input::Arguments,
+    /// The file to write; - is standard output
+    #[arg(short, long, value_name = "FILE", default_value = "-")]
+    output: PathBuf,
+    /// PTX, or LLVM IR as text or bitcode [default: by the output's extension, else ptx]
+    #[arg(long, value_name = "KIND")]
+    emit: Option<Emit>,
+    /// Choices for each kernel and argument, as `tune` writes them
+    #[arg(long, value_name = "FILE")]
+    plan: Option<PathBuf>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let Arguments {
+        input,
+        output,
+        emit,
+        plan,
+    } = arguments;
+    let emit = emit.unwrap_or(match extension(output).as_str() {
+        "ll" => Emit::Ll,
+        "bc" => Emit::Bc,
+        _ => Emit::Ptx,
+    });
+    ensure!(
+        !(emit == Emit::Bc && files::is_standard(output) && stdout().is_terminal()),
+        "bitcode would garble the terminal; name a file with -o"
+    );
+    let options = input.options(plan.as_deref())?;
+    let inputs = [
+        Some(&input.file),
+        options.plan.as_ref(),
+        options.facts.as_ref(),
+    ];
+    files::check_output(output, inputs.into_iter().flatten().map(PathBuf::as_path))?;
+
+    let program = Program::load(input, &options, Request::default())?;
+    let (unit, _) = program.optimize(&options)?;
+    program.warn(unit.take_warnings());
+    let bytes = match emit {
+        Emit::Ptx => program.ptx(unit)?.into_bytes(),
+        Emit::Ll => unit.text().into_bytes(),
+        Emit::Bc => unit.bitcode(),
+    };
+    files::write(output, &bytes)
+}

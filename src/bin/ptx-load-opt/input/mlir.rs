@@ -1,0 +1,114 @@
+//! MLIR, through MLIR's own lowering of `gpu.module` to LLVM bitcode.
+
+use anyhow::{Context, Error, Result, bail, ensure};
+use ptx_load_opt::llvm::MAJOR;
+use ptx_load_opt::llvm::tool::Unit;
+use ptx_load_opt_timer::files;
+
+use super::{Arguments, ir, tools};
+use crate::program::Request;
+use crate::target::DEFAULT_ARCH;
+
+const BYTECODE: &[u8] = b"ML\xEFR";
+
+pub fn read(arguments: &Arguments, bytes: &[u8], request: Request) -> Result<Unit> {
+    let name = arguments.name();
+    let bytes = match bytes.starts_with(BYTECODE) {
+        true => bytes,
+        false => files::text_bytes(bytes).context(name.clone())?,
+    };
+    let run = |tool: &str, variable: &str, flags: &[&std::ffi::OsStr], input: &[u8]| {
+        let mut command =
+            tools::find(tool, variable, &format!("mlir-{MAJOR}-tools")).context(name.clone())?;
+        let output = tools::run(command.args(flags), input).context(name.clone())?;
+        eprint!(
+            "{}",
+            String::from_utf8_lossy(&output.stderr).replace("<stdin>", &name)
+        );
+        ensure!(
+            output.status.success(),
+            "{name}: {tool} failed ({})",
+            output.status
+        );
+        Ok(output.stdout)
+    };
+
+    let chip = request.arch.unwrap_or(DEFAULT_ARCH);
+    let lower = format!(
+        "--gpu-lower-to-nvvm-pipeline=cubin-chip={chip} cubin-features= opt-level=0 cubin-format=llvm"
+    );
+    let mut flags: Vec<_> = arguments
+        .flags
+        .iter()
+        .map(|flag| flag.as_os_str())
+        .collect();
+    flags.push(lower.as_ref());
+    let lowered = run("mlir-opt", "PTX_LOAD_OPT_MLIR_OPT", &flags, bytes)?;
+    let mut modules = binaries(&String::from_utf8_lossy(&lowered));
+    if let Some(wanted) = &arguments.gpu_module {
+        let names = modules
+            .iter()
+            .map(|(name, _)| name.as_str())
+            .collect::<Vec<_>>()
+            .join(", ");
+        modules.retain(|(name, _)| name == wanted);
+        ensure!(
+            !modules.is_empty(),
+            "{name}: there is no gpu.module {wanted}, only: {names}"
+        );
+    }
+    let Some(((_, first), rest)) = modules.split_first() else {
+        // Kernels in the LLVM and NVVM dialects need no gpu.module.
+        if !String::from_utf8_lossy(&lowered).contains("nvvm.kernel") {
+            bail!("{name}: there is no kernel here: no gpu.module, gpu.launch or nvvm.kernel");
+        }
+        let flags = ["--mlir-to-llvmir".as_ref()];
+        return ir::read(
+            &run(
+                "mlir-translate",
+                "PTX_LOAD_OPT_MLIR_TRANSLATE",
+                &flags,
+                &lowered,
+            )?,
+            &name,
+        );
+    };
+    let unit = ir::read(first, &name)?;
+    for (module, bitcode) in rest {
+        unit.link(bitcode, &name).map_err(Error::msg).with_context(|| {
+            format!("{name}: gpu.module {module} clashes with an earlier one; take one with --gpu-module")
+        })?;
+    }
+    Ok(unit)
+}
+
+/// The name and the first bitcode of each `gpu.binary`, which MLIR prints on one line.
+fn binaries(text: &str) -> Vec<(String, Vec<u8>)> {
+    let binary = |line: &str| {
+        let rest = line.trim_start().strip_prefix("gpu.binary @")?;
+        let name = match rest.strip_prefix('"') {
+            Some(quoted) => quoted.split('"').next()?,
+            None => rest.split_whitespace().next()?,
+        };
+        let object = rest.split_once("#nvvm.target")?.1;
+        let literal = object.split_once("offload = \"")?.1.split('"').next()?;
+        Some((name.to_owned(), unescape(literal)?))
+    };
+    text.lines().filter_map(binary).collect()
+}
+
+/// MLIR writes a backslash as `\\`, and other awkward bytes as `\XX`.
+fn unescape(mut literal: &str) -> Option<Vec<u8>> {
+    let mut bytes = Vec::new();
+    while let Some((plain, escape)) = literal.split_once('\\') {
+        bytes.extend(plain.bytes());
+        let (byte, rest) = match escape.strip_prefix('\\') {
+            Some(rest) => (b'\\', rest),
+            None => (u8::from_str_radix(escape.get(..2)?, 16).ok()?, &escape[2..]),
+        };
+        bytes.push(byte);
+        literal = rest;
+    }
+    bytes.extend(literal.bytes());
+    Some(bytes)
+}

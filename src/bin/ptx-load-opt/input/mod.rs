@@ -1,0 +1,152 @@
+//! The options that every subcommand has, and the way from each kind of input to LLVM IR.
+
+mod cuda;
+mod ir;
+mod mlir;
+mod tools;
+
+use std::ffi::OsString;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use anyhow::{Context, Error, Result, bail, ensure};
+use ptx_load_opt::llvm::tool::Unit;
+use ptx_load_opt::options::Options;
+use ptx_load_opt::plan::choices::Choices;
+use ptx_load_opt_timer::files;
+
+use crate::program::Request;
+use crate::target::parse_ptx_version;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Language {
+    Ir,
+    Cuda,
+    Mlir,
+}
+
+#[derive(clap::Args)]
+#[group(id = "input")]
+pub struct Arguments {
+    /// A .cu, .ll, .bc or .mlir file; - is standard input
+    #[arg(value_name = "IN")]
+    pub file: PathBuf,
+    /// The GPU, as in sm_90 [default: the one that the input or the machine names, else sm_80]
+    #[arg(long)]
+    pub arch: Option<String>,
+    /// The PTX version, as in 8.3 [default: the input's, else 7.4; at least what the GPU needs]
+    #[arg(long, value_name = "VERSION", value_parser = parse_ptx_version)]
+    pub ptx_version: Option<u32>,
+    /// What the input is [default: by its extension, else ir]
+    #[arg(short = 'x', long)]
+    language: Option<Language>,
+    /// Run LLVM's own pipeline first, at this level [default: 3 for CUDA and MLIR, 0 for IR]
+    #[arg(short = 'O', value_name = "LEVEL", value_parser = clap::value_parser!(u8).range(..=3))]
+    level: Option<u8>,
+    /// The plugin's options, applied after those in PTX_LOAD_OPT:
+    /// guards=profitable|always|never; hints=auto|off; assume-noalias; assume-align=N
+    #[arg(long, value_name = "A;B", verbatim_doc_comment)]
+    options: Vec<String>,
+    /// Facts from ptx-launch-facts, in place of the input's own launch sites
+    #[arg(long, value_name = "FILE")]
+    facts: Option<PathBuf>,
+    /// CUDA: assert that no other file names this one's kernels, functions or variables
+    #[arg(long, conflicts_with_all = ["facts", "no_launch_sites"])]
+    pub whole_program: bool,
+    /// CUDA: ignore the host code, so that the kernels are right for any launch
+    #[arg(long)]
+    no_launch_sites: bool,
+    /// MLIR: take only the gpu.module of this name
+    #[arg(long, value_name = "NAME")]
+    gpu_module: Option<String>,
+    /// Flags for clang or mlir-opt
+    #[arg(last = true, value_name = "FLAGS")]
+    flags: Vec<OsString>,
+}
+
+pub struct Input {
+    pub device: Unit,
+    pub host: Option<Unit>,
+    /// The level of LLVM's own pipeline, which is still to run.
+    pub level: u8,
+}
+
+/// In lower case, and empty if there is none.
+pub fn extension(path: &Path) -> String {
+    path.extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase()
+}
+
+impl Arguments {
+    pub fn name(&self) -> String {
+        match files::is_standard(&self.file) {
+            true => "<stdin>".into(),
+            false => self.file.display().to_string(),
+        }
+    }
+
+    pub fn language(&self) -> Language {
+        self.language
+            .unwrap_or(match extension(&self.file).as_str() {
+                "cu" | "cuh" => Language::Cuda,
+                "mlir" | "mlirbc" => Language::Mlir,
+                _ => Language::Ir,
+            })
+    }
+
+    /// The optimizer's options. The plan is read here too, so that a mistake in it shows at once.
+    pub fn options(&self, plan: Option<&Path>) -> Result<Options> {
+        let mut options = Options::from_environment().map_err(Error::msg)?;
+        for text in &self.options {
+            options.apply(text).map_err(Error::msg)?;
+        }
+        options.facts = self.facts.clone().or(options.facts);
+        options.plan = plan.map(Path::to_owned).or(options.plan);
+        if let Some(plan) = options.plan.as_deref().filter(|plan| plan.is_file()) {
+            Choices::read(plan).map_err(Error::msg)?;
+        }
+        Ok(options)
+    }
+
+    fn bytes(&self) -> io::Result<Vec<u8>> {
+        if !files::is_standard(&self.file) {
+            return fs::read(&self.file);
+        }
+        let mut bytes = Vec::new();
+        io::stdin().read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    pub fn read(&self, request: Request, wants_host: bool) -> Result<Input> {
+        let (name, language) = (self.name(), self.language());
+        ensure!(
+            language == Language::Cuda || !self.whole_program,
+            "{name}: --whole-program needs CUDA source; for IR, give --facts"
+        );
+        ensure!(
+            language == Language::Mlir || self.gpu_module.is_none(),
+            "{name}: --gpu-module needs MLIR"
+        );
+        let bytes = self
+            .bytes()
+            .with_context(|| format!("cannot read {name}"))?;
+        let (device, level) = match language {
+            Language::Cuda => {
+                return cuda::read(self, &bytes, request, wants_host && !self.no_launch_sites);
+            }
+            Language::Mlir => (mlir::read(self, &bytes, request)?, 3),
+            Language::Ir if self.flags.is_empty() => (ir::read(&bytes, &name)?, 0),
+            Language::Ir => {
+                bail!("{name} is read as LLVM IR, so no tool would get the flags after --")
+            }
+        };
+        Ok(Input {
+            device,
+            host: None,
+            level: self.level.unwrap_or(level),
+        })
+    }
+}

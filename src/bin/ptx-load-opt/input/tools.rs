@@ -1,0 +1,55 @@
+//! Finds and runs the front ends. Nothing goes through a shell.
+
+use std::env;
+use std::ffi::OsString;
+use std::io::{Seek, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use anyhow::{Context, Result};
+use ptx_load_opt::llvm::MAJOR;
+
+/// The tool that `variable` names; else the one of the LLVM that this program was built for.
+pub fn find(name: &str, variable: &str, package: &str) -> Result<Command> {
+    if let Some(chosen) = env::var_os(variable).filter(|path| !path.is_empty()) {
+        return Ok(Command::new(chosen));
+    }
+    let own = Path::new(env!("PTX_LOAD_OPT_LLVM_BINDIR")).join(name);
+    let path = env::var_os("PATH").unwrap_or_default();
+    let on_path = [format!("{name}-{MAJOR}"), name.to_owned()]
+        .into_iter()
+        .flat_map(|name| env::split_paths(&path).map(move |folder| folder.join(&name)));
+    let found = [own].into_iter().chain(on_path).find(|tool| tool.is_file());
+    found.map(Command::new).with_context(|| {
+        format!("{name} {MAJOR} was not found; install {package}, or set {variable}")
+    })
+}
+
+/// The CUDA toolkit that the environment names.
+pub fn cuda_toolkit() -> Option<OsString> {
+    ["CUDA_PATH", "CUDA_HOME"]
+        .into_iter()
+        .filter_map(env::var_os)
+        .find(|path| !path.is_empty())
+}
+
+/// A path that no tool takes for an option or a response file.
+pub fn operand(path: &Path) -> PathBuf {
+    match path.as_os_str().as_encoded_bytes().first() {
+        Some(b'-' | b'@') => Path::new(".").join(path),
+        _ => path.to_owned(),
+    }
+}
+
+/// Runs a tool to its end, with `input` as its standard input.
+pub fn run(command: &mut Command, input: &[u8]) -> Result<Output> {
+    // A file cannot fill up and block, as a pipe can.
+    let mut file = tempfile::tempfile().context("cannot create a temporary file")?;
+    file.write_all(input)?;
+    file.rewind()?;
+    let program = command.get_program().display().to_string();
+    command
+        .stdin(file)
+        .output()
+        .with_context(|| format!("cannot run {program}"))
+}

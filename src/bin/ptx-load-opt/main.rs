@@ -1,0 +1,75 @@
+//! The `ptx-load-opt` command: compiles kernels, explains the result, and tunes it.
+
+#![deny(unsafe_code)]
+
+mod compile;
+mod input;
+mod names;
+mod program;
+mod report;
+mod target;
+mod tune;
+
+use std::panic;
+use std::process::{ExitCode, exit};
+
+use clap::Parser;
+use ptx_load_opt::driver;
+
+#[allow(unsafe_code)]
+mod link {
+    include!(concat!(env!("OUT_DIR"), "/link_llvm.rs"));
+}
+
+const VERSION: &str = concat!(
+    env!("CARGO_PKG_VERSION"),
+    " (LLVM ",
+    env!("PTX_LOAD_OPT_LLVM_VERSION"),
+    ")"
+);
+
+const EXAMPLES: &str = "\
+Examples:
+  ptx-load-opt compile kernels.cu --arch sm_90 -o kernels.ptx
+  ptx-load-opt report kernels.cu
+  ptx-load-opt tune kernels.cu --launches kernels.launches -o plan.toml
+  ptx-load-opt compile kernels.cu --arch sm_90 --plan plan.toml -o kernels.ptx";
+
+/// Gives NVIDIA GPU kernels read-only, vector and batched loads, with the same results.
+#[derive(Parser)]
+#[command(name = "ptx-load-opt", version = VERSION, after_help = EXAMPLES)]
+enum Command {
+    /// Compile kernels to optimized PTX or LLVM IR
+    #[command(after_help = compile::EXAMPLES)]
+    Compile(compile::Arguments),
+    /// Show each kernel's loads before and after, and why some stay as they were
+    #[command(after_help = report::EXAMPLES)]
+    Report(report::Arguments),
+    /// Time variants of each kernel on the GPU, and write the best as a plan
+    #[command(after_help = tune::EXAMPLES)]
+    Tune(tune::Arguments),
+}
+
+fn main() -> ExitCode {
+    panic::set_hook(Box::new(|panic| {
+        let cause = panic.payload_as_str().unwrap_or("no message");
+        let place = panic
+            .location()
+            .map_or(String::new(), |at| format!(" at {at}"));
+        eprintln!("error: internal error{place}: {cause}");
+        exit(1)
+    }));
+    driver::start_logging();
+    let outcome = match Command::parse() {
+        Command::Compile(arguments) => compile::run(&arguments),
+        Command::Report(arguments) => report::run(&arguments),
+        Command::Tune(arguments) => tune::run(&arguments),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

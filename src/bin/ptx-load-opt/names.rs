@@ -1,0 +1,131 @@
+//! The names by which kernels and their pointers go: in IR, in PTX, in remarks and for people.
+
+use anyhow::{Result, bail};
+use ptx_load_opt::analysis::given::Slot;
+use ptx_load_opt::llvm::Function;
+use ptx_load_opt::llvm::tool::demangle;
+use ptx_load_opt::remarks::Remark;
+
+const MAX_LISTED: usize = 30;
+
+/// The back end rewrites what PTX does not allow in a name.
+pub fn in_ptx(symbol: &str) -> String {
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '$';
+    let spell = |c: char| {
+        if is_allowed(c) {
+            c.to_string()
+        } else {
+            "_$_".to_owned()
+        }
+    };
+    symbol.chars().map(spell).collect()
+}
+
+/// The demangled name without result and parameters, as in `blas::scale<float>`.
+pub fn short(symbol: &str) -> String {
+    let full = demangle(symbol).replace("(anonymous namespace)::", "");
+    let name = full.strip_prefix("void ").unwrap_or(&full);
+    let mut depth = 0;
+    let parameters = name.rfind(|c| {
+        depth += i32::from(c == ')') - i32::from(c == '(');
+        depth == 0
+    });
+    match parameters {
+        Some(start) if name.ends_with(')') => name[..start].to_owned(),
+        _ => name.to_owned(),
+    }
+}
+
+/// The kernels that a person may mean: by symbol, else by short name, else by that name
+/// without its scope and template arguments. There is at least one.
+pub fn matching(symbols: &[String], name: &str) -> Result<Vec<String>> {
+    let compact = |text: &str| text.replace(' ', "");
+    let bare = |symbol: &str| {
+        let short = short(symbol);
+        let template = short.split('<').next().unwrap_or_default();
+        template.rsplit("::").next().unwrap_or_default().to_owned()
+    };
+    let spellings: [&dyn Fn(&str) -> String; 3] =
+        [&str::to_owned, &|symbol| compact(&short(symbol)), &bare];
+    for spell in spellings {
+        let found = symbols
+            .iter()
+            .filter(|symbol| spell(symbol) == compact(name));
+        let found: Vec<String> = found.cloned().collect();
+        if !found.is_empty() {
+            return Ok(found);
+        }
+    }
+    let mut known: Vec<String> = symbols
+        .iter()
+        .take(MAX_LISTED)
+        .map(|symbol| short(symbol))
+        .collect();
+    if symbols.len() > MAX_LISTED {
+        known.push("…".into());
+    }
+    bail!("no kernel is named {name}; there are {}", known.join(", "))
+}
+
+/// One of a kernel's pointers, as the optimizer found it.
+#[derive(Clone, Debug)]
+pub struct Pointer {
+    pub name: String,
+    pub slot: Slot,
+    /// "read", "written", "read and written" or "unused".
+    pub access: String,
+}
+
+impl Pointer {
+    pub fn all(kernel: Function, remarks: &[Remark]) -> Vec<Pointer> {
+        let symbol = kernel.name();
+        let pointer = |remark: &Remark| {
+            let name = remark.pointer.clone()?;
+            Some(Pointer {
+                slot: slot(kernel, &name)?,
+                name,
+                access: remark.message.clone(),
+            })
+        };
+        let is_own = |remark: &&Remark| remark.name == "Pointer" && remark.function == symbol;
+        let mut pointers: Vec<Pointer> =
+            remarks.iter().filter(is_own).filter_map(pointer).collect();
+        pointers.sort_by_key(|pointer| pointer.slot);
+        pointers.dedup_by_key(|pointer| pointer.slot);
+        pointers
+    }
+
+    /// Its key in a plan. A number holds even where the compiler discards names, as clang does.
+    pub fn key(&self) -> String {
+        match self.slot {
+            Slot {
+                parameter,
+                offset: 0,
+            } => parameter.to_string(),
+            Slot { parameter, offset } => format!("{parameter}+{offset}"),
+        }
+    }
+}
+
+/// Reads `NAME` or `argument N`, then perhaps `+OFFSET`.
+fn slot(kernel: Function, name: &str) -> Option<Slot> {
+    let (name, offset) = (name.rsplit_once('+'))
+        .and_then(|(name, offset)| Some((name, offset.parse().ok()?)))
+        .unwrap_or((name, 0));
+    let parameter = (0..kernel.parameters().len())
+        .find(|&index| kernel.parameter_name(index).as_deref() == Some(name))
+        .or_else(|| name.strip_prefix("argument ")?.parse().ok())?;
+    Some(Slot { parameter, offset })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::short;
+
+    #[test]
+    fn short_names_keep_scopes_and_template_arguments() {
+        assert_eq!(short("saxpy"), "saxpy");
+        assert_eq!(short("_ZN4blas5scaleIfEEvPT_i"), "blas::scale<float>");
+        assert_eq!(short("_ZN12_GLOBAL__N_11fEPFviE"), "f");
+    }
+}

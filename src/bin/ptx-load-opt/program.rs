@@ -1,0 +1,180 @@
+//! An input made ready for the optimizer, from which any number of builds can be made.
+
+use anyhow::{Context, Error, Result, ensure};
+use ptx_load_opt::analysis::kernels::Kernels;
+use ptx_load_opt::driver;
+use ptx_load_opt::launch::{self, FactsFile};
+use ptx_load_opt::llvm::tool::{Unit, exit_on_crash};
+use ptx_load_opt::llvm::{Function, Module};
+use ptx_load_opt::options::Options;
+use ptx_load_opt::remarks::{Remark, Remarks};
+
+use crate::input::{self, Input};
+use crate::names;
+use crate::target::{self, Target};
+
+/// What LLVM's pipelines run before the plugin's early stage.
+const BEFORE_REPAIR: &str = "function(lower-expect,simplifycfg,sroa,early-cse)";
+
+/// What a subcommand wants of the front end.
+#[derive(Clone, Copy, Default)]
+pub struct Request<'a> {
+    /// Stands in for `--arch`.
+    pub arch: Option<&'a str>,
+    pub wants_lines: bool,
+}
+
+pub struct Program {
+    /// The input, as messages name it.
+    pub name: String,
+    pub target: Target,
+    /// The module as the optimizer gets it. Each build parses it anew, on any thread.
+    pub bitcode: Vec<u8>,
+    /// The module without the plugin's early stage, where that makes a difference.
+    unrepaired: Option<Vec<u8>>,
+    pub facts: Option<FactsFile>,
+    /// From the analysis of the host code.
+    pub launch_remarks: Vec<Remark>,
+}
+
+pub fn kernels(module: Module) -> Vec<Function> {
+    let kernels = Kernels::find(module);
+    let is_kernel =
+        |function: &Function| kernels.is_kernel(*function) && !function.is_declaration();
+    module.functions().filter(is_kernel).collect()
+}
+
+impl Program {
+    pub fn load(
+        arguments: &input::Arguments,
+        options: &Options,
+        request: Request,
+    ) -> Result<Program> {
+        let name = arguments.name();
+        exit_on_crash(format!("error: {name}: "));
+        let request = Request {
+            arch: arguments.arch.as_deref().or(request.arch),
+            ..request
+        };
+        request
+            .arch
+            .map(target::check_arch)
+            .transpose()
+            .context(name.clone())?;
+        let facts = options.facts.as_deref().map(FactsFile::read);
+        let facts = facts.transpose().map_err(Error::msg)?;
+        let input = arguments.read(request, facts.is_none())?;
+        Program::prepare(name.clone(), input, facts, request.arch, arguments).context(name)
+    }
+
+    fn prepare(
+        name: String,
+        input: Input,
+        mut facts: Option<FactsFile>,
+        arch: Option<&str>,
+        arguments: &input::Arguments,
+    ) -> Result<Program> {
+        let Input {
+            device,
+            host,
+            level,
+        } = input;
+        let target = Target::choose(&device, arch, arguments.ptx_version, level)?;
+        ensure!(
+            !kernels(device.module()).is_empty(),
+            "there is no kernel here: no function is __global__ (in LLVM IR, ptx_kernel), and no such template is instantiated"
+        );
+        target.apply(&device)?;
+
+        let mut launch_remarks = Remarks::default();
+        if let Some(host) = host {
+            facts = Some(launch::collect(
+                host.module(),
+                arguments.whole_program,
+                &mut launch_remarks,
+            ));
+        }
+        let mut unrepaired = None;
+        let mut bitcode = device.bitcode();
+        if level > 0 {
+            let machine = target.machine()?;
+            let pipeline = |unit: Unit| {
+                (unit.run_passes(&format!("default<O{level}>"), Some(&machine), level > 1))
+                    .map_err(Error::msg)?;
+                let bitcode = unit.bitcode();
+                // Before LLVM 21 the back end remembers a module's annotations by its address.
+                std::mem::forget(unit);
+                anyhow::Ok(bitcode)
+            };
+            // Tried on a copy, so that input with nothing to repair gets exactly stock's pipeline.
+            let repaired = device.clone();
+            repaired
+                .run_passes(BEFORE_REPAIR, None, false)
+                .map_err(Error::msg)?;
+            let before = repaired.bitcode();
+            repaired.repair().map_err(Error::msg)?;
+            bitcode = pipeline(device)?;
+            if repaired.bitcode() != before {
+                unrepaired = Some(std::mem::replace(&mut bitcode, pipeline(repaired)?));
+            }
+        }
+        Ok(Program {
+            name,
+            target,
+            bitcode,
+            unrepaired,
+            facts,
+            launch_remarks: launch_remarks.emitted,
+        })
+    }
+
+    fn failure(&self, cause: String) -> Error {
+        Error::msg(cause).context(self.name.clone())
+    }
+
+    fn parse(&self, bitcode: &[u8]) -> Result<Unit> {
+        Unit::parse(bitcode, &self.name).map_err(Error::msg)
+    }
+
+    /// The module as it would be without the plugin.
+    pub fn stock(&self) -> Result<Unit> {
+        self.parse(self.unrepaired.as_ref().unwrap_or(&self.bitcode))
+    }
+
+    pub fn optimize(&self, options: &Options) -> Result<(Unit, Vec<Remark>)> {
+        let unit = self.parse(&self.bitcode)?;
+        let remarks = driver::optimize(unit.module(), options, self.facts.as_ref())
+            .and_then(|remarks| unit.take_errors().map(|()| remarks))
+            .map_err(|cause| self.failure(cause))?;
+        (unit.verify()).map_err(|cause| {
+            self.failure(format!(
+                "internal error: the optimized IR is invalid: {cause}"
+            ))
+        })?;
+        Ok((unit, remarks.emitted))
+    }
+
+    pub fn ptx(&self, unit: Unit) -> Result<String> {
+        self.target
+            .machine()?
+            .ptx(unit)
+            .map_err(|cause| self.failure(cause))
+    }
+
+    /// The symbols of the kernels that have these names, or of all if there is no name.
+    pub fn select(&self, kernels: &[Function], names: &[String]) -> Result<Vec<String>> {
+        let mut symbols: Vec<String> = kernels.iter().map(|kernel| kernel.name()).collect();
+        let mut wanted = Vec::new();
+        for name in names {
+            wanted.extend(names::matching(&symbols, name).context(self.name.clone())?);
+        }
+        symbols.retain(|symbol| names.is_empty() || wanted.contains(symbol));
+        Ok(symbols)
+    }
+
+    pub fn warn(&self, warnings: Vec<String>) {
+        for warning in warnings {
+            eprintln!("warning: {}: {warning}", self.name);
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! The NVPTX back end, set up as `llc` sets it up.
+
+use std::ffi::c_char;
+use std::ptr::null_mut;
+use std::sync::Once;
+
+use super::unit::take_buffer;
+use super::{Unit, take_message};
+use crate::llvm::c_string;
+use crate::llvm::sys::core::LLVMSetTarget;
+use crate::llvm::sys::target::*;
+use crate::llvm::sys::target_machine::*;
+
+const TRIPLE: &str = "nvptx64-nvidia-cuda";
+
+unsafe extern "C" {
+    fn ptxopt_knows_chip(machine: LLVMTargetMachineRef, name: *const c_char) -> bool;
+}
+
+pub struct Machine(pub(super) LLVMTargetMachineRef);
+
+impl Machine {
+    /// `triple` is a 64-bit NVPTX one or empty, and `chip` one of [`Machine::chips`] or empty.
+    /// The level is `llc`'s default, or with `is_aggressive` that of `clang -O3`.
+    pub fn new(
+        triple: &str,
+        chip: &str,
+        features: &str,
+        is_aggressive: bool,
+    ) -> Result<Machine, String> {
+        static START: Once = Once::new();
+        START.call_once(|| unsafe {
+            LLVMInitializeNVPTXTargetInfo();
+            LLVMInitializeNVPTXTarget();
+            LLVMInitializeNVPTXTargetMC();
+            LLVMInitializeNVPTXAsmPrinter();
+        });
+        let triple = c_string(if triple.is_empty() { TRIPLE } else { triple });
+        let level = match is_aggressive {
+            true => LLVMCodeGenOptLevel::LLVMCodeGenLevelAggressive,
+            false => LLVMCodeGenOptLevel::LLVMCodeGenLevelDefault,
+        };
+        let (mut target, mut error) = (null_mut(), null_mut());
+        unsafe {
+            if LLVMGetTargetFromTriple(triple.as_ptr(), &mut target, &mut error) != 0 {
+                return Err(take_message(error));
+            }
+            let machine = LLVMCreateTargetMachine(
+                target,
+                triple.as_ptr(),
+                c_string(chip).as_ptr(),
+                c_string(features).as_ptr(),
+                level,
+                LLVMRelocMode::LLVMRelocDefault,
+                LLVMCodeModel::LLVMCodeModelDefault,
+            );
+            LLVMSetTargetMachineAsmVerbosity(machine, 1);
+            Ok(Machine(machine))
+        }
+    }
+
+    /// The GPUs that this LLVM compiles for, oldest first.
+    pub fn chips() -> Result<Vec<String>, String> {
+        let machine = Machine::new("", "", "", false)?;
+        let names = (20..200).flat_map(|sm| ["", "a", "f"].map(|kind| format!("sm_{sm}{kind}")));
+        Ok(names
+            .filter(|name| unsafe { ptxopt_knows_chip(machine.0, c_string(name).as_ptr()) })
+            .collect())
+    }
+
+    /// Gives a module this machine's triple and data layout.
+    pub fn adopt(&self, unit: &Unit) {
+        unsafe {
+            let triple = take_message(LLVMGetTargetMachineTriple(self.0));
+            LLVMSetTarget(unit.module().0, c_string(&triple).as_ptr());
+            let layout = LLVMCreateTargetDataLayout(self.0);
+            LLVMSetModuleDataLayout(unit.module().0, layout);
+            LLVMDisposeTargetData(layout);
+        }
+    }
+
+    /// Code generation changes the IR, so the module is used up.
+    pub fn ptx(&self, unit: Unit) -> Result<String, String> {
+        let (mut error, mut buffer) = (null_mut(), null_mut());
+        let (module, kind) = (unit.module().0, LLVMCodeGenFileType::LLVMAssemblyFile);
+        let bytes = unsafe {
+            if LLVMTargetMachineEmitToMemoryBuffer(self.0, module, kind, &mut error, &mut buffer)
+                != 0
+            {
+                return Err(take_message(error));
+            }
+            take_buffer(buffer)
+        };
+        unit.take_errors()?;
+        Ok(String::from_utf8_lossy(&bytes).into_owned())
+    }
+}
+
+impl Drop for Machine {
+    fn drop(&mut self) {
+        unsafe { LLVMDisposeTargetMachine(self.0) }
+    }
+}
