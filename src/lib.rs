@@ -11,3 +11,4 @@ pub mod llvm;
 pub mod options;
 pub mod plan;
 pub mod remarks;
+pub mod rewrite;

@@ -11,7 +11,7 @@ pub struct Remark {
     /// A stable name for this kind of decision, such as `NotTagged`.
     pub name: &'static str,
     pub function: String,
-    /// The pointer concerned, named as by `analysis::names`.
+    /// The pointer concerned, named as by `Memory::name_of`.
     pub pointer: Option<String>,
     pub location: Option<Location>,
     /// What was done, or not done and why.
@@ -49,7 +49,10 @@ impl Remark {
 
     /// The whole remark on one line.
     pub fn text(&self) -> String {
-        let mut text = self.message.clone();
+        let mut text = match &self.pointer {
+            Some(pointer) if self.name == "Pointer" => format!("`{pointer}` is {}", self.message),
+            _ => self.message.clone(),
+        };
         if !self.guard.is_empty() {
             text += &format!("; the guard tests: {}", self.guard.join(", "));
         }

@@ -29,7 +29,7 @@ impl LaunchFacts {
 }
 
 /// Where a fact comes from, from the most to the least certain.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Source {
     Proof,
     LaunchSites,

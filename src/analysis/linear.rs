@@ -11,7 +11,7 @@ use std::collections::HashMap;
 use super::aliasing::Memory;
 use super::atoms::{Atom, Atoms, Bounds, MAX_BLOCK_SIZE};
 use super::effects::special_register;
-use super::fixed::{Cover, Fixed, MAX_DEPTH};
+use super::fixed::{Cover, Fixed, MAX_DEPTH, Recipes};
 use super::poly::Poly;
 use crate::llvm::{Block, Flag, IntPredicate, Op, Value, space};
 
@@ -139,6 +139,14 @@ impl<'m> Linear<'m> {
     pub fn restart(&mut self) {
         self.known.clear();
         self.undecided = None;
+    }
+
+    /// What a guard must compute again to have the atoms, and the loads presumed fixed.
+    pub fn into_recipes(self) -> (Recipes, Vec<Value>) {
+        match self.scope {
+            Scope::Guarded(fixed) => (fixed.recipes, fixed.presumed),
+            _ => Default::default(),
+        }
     }
 
     /// The value that stands for `value`, if it can be an atom.

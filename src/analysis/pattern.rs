@@ -17,15 +17,13 @@ pub enum Spread {
     Bytes(i64),
     /// A distance that is the same for all threads and known at run time, such as a row.
     Pitch(Poly),
-    /// It depends on loaded data or on division.
+    /// It depends only on loaded data or on division.
     Irregular,
 }
 
 #[derive(Clone, Debug)]
 pub struct Pattern {
     pub spread: Spread,
-    /// The same along the block's second axis, if it is regular.
-    pub second_pitch: Poly,
     /// Whether a loop around the region comes back to the same addresses.
     pub is_revisited: bool,
 }
@@ -101,7 +99,6 @@ impl<'m> Patterns<'m> {
             .and_then(|pointer| self.linear.address(atoms, pointer));
         let address = form.map(|form| form.poly).unwrap_or_default();
         let (rest, mut pitch) = address.factor_out(atoms.thread(0));
-        let second_pitch = address.factor_out(atoms.thread(1)).1;
         let mut is_regular = true;
         for id in rest.atoms() {
             match atoms.value(id).filter(|&value| self.is_divergent(value)) {
@@ -111,7 +108,7 @@ impl<'m> Patterns<'m> {
             }
         }
         let spread = match pitch.as_constant() {
-            _ if !is_regular => Spread::Irregular,
+            Some(0) if !is_regular => Spread::Irregular,
             Some(bytes) => Spread::Bytes(bytes),
             None => Spread::Pitch(pitch),
         };
@@ -130,7 +127,6 @@ impl<'m> Patterns<'m> {
         });
         Pattern {
             spread,
-            second_pitch,
             is_revisited,
         }
     }

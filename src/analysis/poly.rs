@@ -98,6 +98,11 @@ impl Poly {
         })
     }
 
+    /// Without the terms that are multiples of `modulus`.
+    pub fn modulo(&self, modulus: i64) -> Poly {
+        Poly::from_terms(self.owned_terms().filter(|(_, coefficient)| coefficient % modulus != 0))
+    }
+
     /// `(rest, factor)` with `self = rest + id * factor`, where `rest` is free of `id`.
     pub fn factor_out(&self, id: AtomId) -> (Poly, Poly) {
         let (mut rest, mut factor) = (Vec::new(), Vec::new());

@@ -12,11 +12,13 @@ use crate::llvm::{Module, Op, Type, Value};
 
 /// Larger constant offsets and strides are not reasoned about, so that none overflows.
 pub const MAX_DISTANCE: i64 = 1 << 30;
+const MAX_LANE: u64 = 64;
 
 #[derive(Clone, Debug)]
 pub struct Access {
     pub instruction: Value,
-    /// From the stream's address in the same iteration.
+    /// In multiples of the stream's unit.
+    pub lane: i64,
     pub offset: i64,
     pub size: i64,
     pub writes: bool,
@@ -24,17 +26,22 @@ pub struct Access {
     pub is_movable: bool,
 }
 
-impl Access {
-    pub fn overlaps(&self, offset: i64, size: i64) -> bool {
-        self.offset < offset + size && offset < self.offset + self.size
-    }
+/// An address `lane * unit + offset` from a stream's address at the start of a batch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Position {
+    pub lane: i64,
+    pub offset: i64,
 }
 
-/// In iteration `k`, its accesses are at `start + k * stride + offset`.
+/// In iteration `k`, its accesses are at `start + k * stride + lane * unit + offset`.
 #[derive(Clone, Debug)]
 pub struct Stream {
     pub start: Poly,
     pub stride: Poly,
+    /// A stride that is known only at run time is `period` times `unit`; the period is above one
+    /// in an unrolled loop. With a constant stride, the unit and all lanes are zero.
+    pub unit: Poly,
+    pub period: i64,
     /// As in `Form`.
     pub base: Option<Value>,
     pub needs: Vec<Need>,
@@ -59,6 +66,46 @@ impl Stream {
 
     pub fn first(&self) -> Value {
         self.accesses[0].instruction
+    }
+
+    /// Whether every iteration has the same addresses.
+    pub fn is_stationary(&self) -> bool {
+        self.stride.is_zero()
+    }
+
+    /// Where `position` is after some more iterations.
+    pub fn advance(&self, position: Position, iterations: i64) -> Position {
+        match self.stride.as_constant() {
+            Some(stride) => Position { offset: position.offset + iterations * stride, ..position },
+            None => Position { lane: position.lane + iterations * self.period, ..position },
+        }
+    }
+
+    pub fn position(&self, access: &Access, iteration: i64) -> Position {
+        self.advance(Position { lane: access.lane, offset: access.offset }, iteration)
+    }
+
+    /// Takes in the accesses of `other` if it walks the same run-time stride a few lanes away.
+    fn absorb(&mut self, other: &Stream) -> Option<()> {
+        (self.base == other.base && self.stride == other.stride).then_some(())?;
+        let (varying, constant) = self.unit.split_constant();
+        let distance = &other.start - &self.start;
+        let lane = distance.terms().next()?.1.checked_div(varying.terms().next()?.1)?;
+        (lane.unsigned_abs() <= MAX_LANE && varying.times(lane) == distance && constant.abs() <= 1024).then_some(())?;
+        let moved = |access: &Access| Access { lane, offset: access.offset - lane * constant, ..access.clone() };
+        self.accesses.extend(other.accesses.iter().map(moved));
+        self.needs.extend(other.needs.iter().cloned());
+        self.is_global &= other.is_global;
+        Some(())
+    }
+
+    /// Makes the unit as large as the lanes in use allow.
+    fn coarsen(&mut self) {
+        let lanes = self.accesses.iter().fold(self.period, |bits, access| bits | access.lane);
+        let factor = 1 << lanes.trailing_zeros();
+        self.unit = self.unit.times(factor);
+        self.period /= factor;
+        self.accesses.iter_mut().for_each(|access| access.lane /= factor);
     }
 
     /// The offsets `low..high` that one iteration touches.
@@ -133,11 +180,18 @@ impl Streams {
                     && is_near(offset)
                     && is_near(stride.constant_term()))
                 .then_some(())?;
+                let divided = |period: i64| Some((stride.divided(period)?, period));
+                let (unit, period) = match stride.as_constant() {
+                    Some(_) => (Poly::default(), 1),
+                    None => [16, 8, 4, 2, 1].into_iter().find_map(divided)?,
+                };
                 let stream = streams
                     .entry((start.clone(), stride.clone(), form.base))
                     .or_insert(Stream {
                         start,
                         stride,
+                        unit,
+                        period,
                         base: form.base,
                         needs: Vec::new(),
                         accesses: Vec::new(),
@@ -148,6 +202,7 @@ impl Streams {
                 let is_movable = instruction.is_plain_access() && region.always_runs(instruction);
                 stream.accesses.push(Access {
                     instruction,
+                    lane: 0,
                     offset,
                     size,
                     writes: instruction.op() != Op::Load,
@@ -159,9 +214,16 @@ impl Streams {
                 loose.push(instruction);
             }
         }
-        Streams {
-            streams: streams.into_values().collect(),
-            loose,
+        let mut merged: Vec<Stream> = Vec::new();
+        for stream in streams.into_values() {
+            if stream.unit.is_zero() || !merged.iter_mut().any(|earlier| earlier.absorb(&stream).is_some()) {
+                merged.push(stream);
+            }
         }
+        for stream in &mut merged {
+            stream.coarsen();
+            stream.accesses.sort_by_key(|access| region.position(access.instruction));
+        }
+        Streams { streams: merged, loose }
     }
 }

@@ -64,11 +64,12 @@ impl Value {
         unsafe { ffi::ptxopt_drop_assumptions(self.0) }
     }
 
-    /// Rewrites uses outside the defining block, given that `copy` is this instruction's value
-    /// on the paths through the end of `copy_block`.
-    pub fn merge_with_copy(self, copy: Value, copy_block: Block) {
+    /// Rewrites uses outside the defining block, given this instruction's value on the paths
+    /// through the ends of other blocks.
+    pub fn merge_with_copies(self, copies: &[(Value, Block)]) {
         assert!(self.is_instruction());
-        unsafe { ffi::ptxopt_merge_definitions(self.0, copy.0, copy_block.0) }
+        let (values, blocks): (Vec<_>, Vec<_>) = copies.iter().map(|(copy, end)| (copy.0, end.0)).unzip();
+        unsafe { ffi::ptxopt_merge_definitions(self.0, values.as_ptr(), blocks.as_ptr(), copies.len()) }
     }
 
     /// Moves this instruction and the rest of its block to a new block, and returns that.

@@ -57,7 +57,8 @@ unsafe extern "C" {
     pub fn ptxopt_add_loop_attribute(latch: V, name: *const c_char);
     pub fn ptxopt_split_block(first: V, name: *const c_char) -> B;
     pub fn ptxopt_rename_incoming(of: B, old: B, new: B);
-    pub fn ptxopt_merge_definitions(original: V, copy: V, copy_block: B);
+    pub fn ptxopt_merge_definitions(original: V, copies: *const V, ends: *const B, count: usize);
+    pub fn ptxopt_argument_alignment(call: V, index: c_uint) -> u64;
     pub fn ptxopt_clone_function(function: V) -> V;
     pub fn ptxopt_inline(call: V) -> bool;
     pub fn ptxopt_remark(f: V, at: V, kind: RemarkKind, name: *const c_char, text: *const c_char);

@@ -345,6 +345,12 @@ impl Value {
         (!start.is_null()).then(|| (unsafe { copy_text(start, length) }, volatile))
     }
 
+    /// The alignment that a call states for one of its arguments.
+    pub fn argument_alignment(self, index: usize) -> u64 {
+        assert!(index < self.call_arguments().len());
+        unsafe { ffi::ptxopt_argument_alignment(self.0, index as u32) }
+    }
+
     pub fn call_will_return(self) -> bool {
         self.is_call() && unsafe { ffi::ptxopt_call_returns(self.0) }
     }

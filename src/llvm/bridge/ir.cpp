@@ -60,6 +60,9 @@ bool ptxopt_call_only_touches_arguments(CallBase *Call) {
   return Call->onlyAccessesInaccessibleMemOrArgMem();
 }
 bool ptxopt_call_has_bundles(CallBase *Call) { return Call->hasOperandBundles(); }
+uint64_t ptxopt_argument_alignment(CallBase *Call, unsigned Index) {
+  return Call->getParamAlign(Index).valueOrOne().value();
+}
 Function *ptxopt_direct_callee(CallBase *Call) { return Call->getCalledFunction(); }
 void ptxopt_set_callee(CallBase *Call, Function *F) { Call->setCalledFunction(F); }
 bool ptxopt_is_interposable(GlobalValue *G) { return G->isInterposable(); }
@@ -131,8 +134,9 @@ void ptxopt_rename_incoming(BasicBlock *Of, BasicBlock *Old, BasicBlock *New) {
   Of->replacePhiUsesWith(Old, New);
 }
 
-// `Copy` is the value of `Original` on the paths through the end of `CopyBlock`.
-void ptxopt_merge_definitions(Instruction *Original, Value *Copy, BasicBlock *CopyBlock) {
+// Each copy is the value of `Original` on the paths through the end of its block.
+void ptxopt_merge_definitions(Instruction *Original, Value *const *Copies, BasicBlock *const *Ends,
+                              size_t Count) {
   SmallVector<Use *> Outside;
   for (Use &U : Original->uses()) {
     auto *User = cast<Instruction>(U.getUser());
@@ -142,7 +146,8 @@ void ptxopt_merge_definitions(Instruction *Original, Value *Copy, BasicBlock *Co
   SSAUpdater Updater;
   Updater.Initialize(Original->getType(), Original->getName());
   Updater.AddAvailableValue(Original->getParent(), Original);
-  Updater.AddAvailableValue(CopyBlock, Copy);
+  for (size_t Index = 0; Index < Count; ++Index)
+    Updater.AddAvailableValue(Ends[Index], Copies[Index]);
   for (Use *U : Outside)
     Updater.RewriteUse(*U);
 }

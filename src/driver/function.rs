@@ -1,0 +1,143 @@
+//! The stages that work on one function at a time: tags, merges, fast copies and hints.
+
+use std::collections::HashSet;
+
+use super::{Run, Stage, choices};
+use crate::analysis::aliasing::Memory;
+use crate::analysis::invariance::Invariance;
+use crate::analysis::pattern::divergent_values;
+use crate::analysis::pressure::Pressure;
+use crate::llvm::{Function, Op, Place, Value};
+use crate::plan::explain::Account;
+use crate::plan::hints::Hint;
+use crate::plan::policy::Policy;
+use crate::plan::survey::Context;
+use crate::plan::{adjacent, cost, regions};
+use crate::remarks::{Remark, RemarkKind, Remarks};
+use crate::rewrite::{attributes, fast_copy, loads, merge, prepare};
+
+/// On a function that has fast copies, so that a second run adds none.
+const GUARDED: &str = "ptx-guarded";
+
+pub fn optimize_all(run: &Run<'_>, remarks: &mut Remarks) {
+    let mut grown: Vec<Function> = run.functions().into_iter().filter(|&function| optimize(run, function, remarks)).collect();
+    let mut seen: HashSet<Function> = grown.iter().copied().collect();
+    while let Some(function) = grown.pop() {
+        let callers = function.as_value().users().filter(|user| user.callee() == Some(function)).map(Value::function);
+        grown.extend(callers.filter(|&caller| seen.insert(caller)));
+    }
+    for kernel in run.module.functions().filter(|kernel| seen.contains(kernel) && run.launches.contains_key(kernel)) {
+        if !run.kernels.limits_registers(kernel) && cost::knob("MAXNREG", 0) > 0 {
+            attributes::limit_registers(kernel, cost::knob("MAXNREG", 0) as u32);
+        }
+    }
+}
+
+/// Returns whether the function got a fast copy.
+fn optimize(run: &Run<'_>, function: Function, remarks: &mut Remarks) -> bool {
+    let policy = run.policy(function);
+    if !function.instructions().any(|at| at.is_plain_access()) {
+        return false;
+    }
+    let mut account = Account::new(remarks);
+    if run.stage.includes(Stage::Tag) {
+        tag(&run.memory(function), &policy, &mut account);
+    }
+    if run.stage.includes(Stage::Widen) {
+        widen(run, function, &policy, &mut account);
+    }
+    let may_copy = run.stage != Stage::Tag && !function.has_attribute(Place::Function, GUARDED);
+    if may_copy {
+        prepare::simplify_loops(&run.workspace, function);
+    }
+
+    let memory = run.memory(function);
+    let invariance = Invariance::new(&memory);
+    let mut copied = Vec::new();
+    if may_copy && memory.flow.is_reducible {
+        let context = Context { memory: &memory, policy: &policy, invariance: &invariance, divergent: divergent_values(&memory), pressure: Pressure::new(&memory) };
+        copied = regions::plan(&context, &mut account);
+    } else if may_copy {
+        let remark = Remark::new(RemarkKind::Missed, "NotGuarded", "no fast copies: the function has a cycle with two entries");
+        account.remarks.emit(function, None, remark.with_remedy(Some("do not jump into loops")));
+    }
+    if !function.has_attribute(Place::Function, GUARDED) {
+        explain_misses(run, &memory, &invariance, &policy, &mut account);
+    }
+    let hinted = chosen_hints(&memory, &policy, &copied, &mut account);
+    if run.stage == Stage::Everything {
+        choices::report_unmet(&memory, &policy, &copied, &hinted, account.remarks);
+    }
+    drop(invariance);
+    drop(memory);
+
+    // Later regions go first: their guards use values that earlier ones are about to duplicate.
+    copied.iter().rev().for_each(fast_copy::apply);
+    hinted.into_iter().for_each(|(load, hint)| loads::add_hint(load, hint));
+    if !copied.is_empty() {
+        function.set_attribute_text(Place::Function, GUARDED, "");
+        prepare::clean_up(&run.workspace, function);
+    }
+    !copied.is_empty()
+}
+
+/// The plain loads that may be from global memory.
+fn global_loads(memory: &Memory<'_>) -> Vec<Value> {
+    let is_global = |load: &Value| memory.may_be_global(load.operand(0)) && !memory.is_constant(load.operand(0));
+    memory.flow.instructions().filter(|at| at.op() == Op::Load && at.is_plain_access()).filter(is_global).collect()
+}
+
+fn tag(memory: &Memory<'_>, policy: &Policy, account: &mut Account<'_>) {
+    let invariance = Invariance::new(memory);
+    let mut proved = Vec::new();
+    for load in global_loads(memory).into_iter().filter(|&load| memory.is_global(load.operand(0))) {
+        if load.metadata("invariant.load").is_some() {
+            proved.push(load);
+        } else if load.metadata(loads::SPANS_GAP).is_none()
+            && policy.of_access(memory, load).nc != Some(false)
+            && let Ok(source) = invariance.of_load(load)
+        {
+            account.tagged(memory, load, source);
+            proved.push(load);
+        }
+    }
+    proved.into_iter().for_each(loads::tag);
+}
+
+fn widen(run: &Run<'_>, function: Function, policy: &Policy, account: &mut Account<'_>) {
+    let memory = run.memory(function);
+    let merges = adjacent::find(&memory, policy).merges;
+    merges.iter().for_each(|merge| account.widened(&memory, merge.anchor.access, merge.piece.size, merge.source));
+    drop(memory);
+    merges.iter().for_each(merge::apply);
+    account.forget();
+}
+
+fn explain_misses(run: &Run<'_>, memory: &Memory<'_>, invariance: &Invariance<'_>, policy: &Policy, account: &mut Account<'_>) {
+    if run.stage.includes(Stage::Widen) {
+        adjacent::find(memory, policy).missed.into_iter().for_each(|(load, obstacle)| account.narrow(memory, policy, load, obstacle));
+    }
+    if !run.stage.includes(Stage::Tag) {
+        return;
+    }
+    for load in global_loads(memory).into_iter().filter(|load| load.metadata("invariant.load").is_none()) {
+        match invariance.of_load(load) {
+            Err(obstacle) => account.not_tagged(memory, policy, load, Some(obstacle)),
+            Ok(_) if !memory.is_global(load.operand(0)) => account.not_tagged(memory, policy, load, None),
+            Ok(_) => {}
+        }
+    }
+    for poll in memory.flow.instructions().filter(|at| at.op() == Op::Load && !at.is_plain_access() && memory.may_be_global(at.operand(0))) {
+        account.polled(memory, poll);
+    }
+}
+
+/// The hints that the plan file chooses for loads outside fast copies.
+fn chosen_hints(memory: &Memory<'_>, policy: &Policy, copied: &[regions::Copied], account: &mut Account<'_>) -> Vec<(Value, Hint)> {
+    let is_outside = |load: &Value| memory.is_global(load.operand(0)) && copied.iter().all(|copied| copied.region.position(*load).is_none());
+    let candidates = if policy.choices.arguments.is_empty() { Vec::new() } else { global_loads(memory) };
+    let hints = candidates.into_iter().filter(is_outside).map(|load| (load, Hint::choose(policy, policy.of_access(memory, load), None)));
+    let hints: Vec<_> = hints.filter(|(load, hint)| hint.words(memory.function.module(), load.ty(), load.alignment()).is_some()).collect();
+    hints.iter().for_each(|&(load, hint)| account.hinted(memory, load, &hint.qualifiers()));
+    hints
+}

@@ -1,0 +1,106 @@
+//! The cost model: whether a fast copy pays, how deep its batches are, and where hints help.
+
+use super::batch::Batch;
+use super::motion::Motion;
+use super::survey::{Context, Survey};
+use crate::analysis::pattern::Spread;
+use crate::llvm::Op;
+
+pub fn knob(name: &str, default: i64) -> i64 {
+    std::env::var(name).ok().and_then(|text| text.parse().ok()).unwrap_or(default)
+}
+
+pub const MAX_DEPTH: i64 = 64;
+pub const MAX_PARTIES: usize = 128;
+pub const MAX_PAIRS: usize = 64;
+pub const MAX_LOOP_SIZE: usize = 2048;
+pub const MAX_TRACE_SIZE: usize = 1024;
+pub const MAX_TRACE_BLOCKS: usize = 40;
+pub const MAX_COPIES: usize = 64;
+pub const MAX_FUNCTION_SIZE: usize = 200_000;
+pub const MAX_CLONES: usize = 8;
+pub const MAX_RESIDENT_WORDS: i64 = 16;
+pub const MAX_TAG_TESTS: usize = 4;
+pub const REGISTERS: u32 = 64;
+const MAX_BATCH_SIZE: i64 = 1024;
+
+fn floor_power_of_two(number: i64) -> i64 {
+    1 << number.max(1).ilog2()
+}
+
+/// Whether neighbouring threads are far apart, so that each walks memory of its own.
+pub fn is_row_walk(survey: &Survey<'_>, stream: usize) -> bool {
+    let is_walk = survey.streams[stream].stride.as_constant().is_some_and(|stride| (1..=128).contains(&stride.abs()));
+    is_walk && !matches!(survey.patterns[stream].spread, Spread::Bytes(-31..=31))
+}
+
+/// The depth of a loop's main batch, from a sample batch.
+pub fn depth(context: &Context<'_>, survey: &Survey<'_>, motion: &Motion, sample: &Batch) -> i64 {
+    if let Some(chosen) = survey.policy.choices.depth {
+        return i64::from(chosen).clamp(1, MAX_DEPTH);
+    }
+    let words: i64 = sample.loads.iter().map(|load| load.words()).sum::<i64>() + sample.depth * motion.early.len() as i64;
+    let taken = context.pressure.in_block(survey.region.instructions[0].block());
+    let free = i64::from(REGISTERS) - i64::from(taken);
+    let budget = knob("WORDS", 32).min(free + knob("SLACK", 0));
+    let by_registers = budget * sample.depth / words.max(1);
+    floor_power_of_two(by_registers.min(knob("BODY", MAX_BATCH_SIZE) / survey.region.instructions.len() as i64)).min(MAX_DEPTH)
+}
+
+/// How often the source's loop body is repeated in the region, going by its streams.
+fn unrolling(survey: &Survey<'_>) -> i64 {
+    let moving = survey.streams.iter().filter(|stream| !stream.is_stationary());
+    let repeats = moving.map(|stream| stream.loads().count().max(stream.stores().count()));
+    repeats.min().unwrap_or(1).clamp(1, 8) as i64
+}
+
+/// The fewest iterations for which a loop's guard is worth testing.
+pub fn least_trips(survey: &Survey<'_>) -> i64 {
+    (knob("LEAST", 8) / unrolling(survey)).max(1)
+}
+
+/// The depth of the batch that takes what the main one leaves.
+pub fn shallow_depth(survey: &Survey<'_>, deep: i64, filling: i64) -> i64 {
+    floor_power_of_two(knob("SHALLOW", 4) / unrolling(survey)).max(filling).min(deep)
+}
+
+pub fn loop_pays(survey: &Survey<'_>, motion: &Motion, resident: &Batch, deep: &Batch) -> bool {
+    let region = survey.region;
+    let accesses = survey.streams.iter().map(|stream| stream.accesses.len()).sum::<usize>() + survey.loose.len();
+    if region.instructions.len() > knob("HEAVY", 48) as usize * accesses {
+        return false;
+    }
+    let loads = deep.loads.len() + deep.saved();
+    let has_stores = region.instructions.iter().any(|&at| !survey.memory.effect(at).writes.is_empty());
+    let is_rolled = survey.trips.has_runtime_step() || survey.trips.has_side_exits();
+    let overlaps_latency = deep.depth > 1 && loads + motion.early.len() > 0 && (has_stores || is_rolled || knob("DEEPEN", 0) > 0);
+    deep.saved() > 0 || resident.transfers().next().is_some() || overlaps_latency
+}
+
+/// How often a trace waits for a load only because a store comes first.
+pub fn waits(survey: &Survey<'_>, motion: &Motion) -> usize {
+    let (mut waits, mut stored, mut is_blocked) = (0, Vec::new(), false);
+    for &instruction in &survey.region.instructions {
+        match survey.find(instruction) {
+            Some((stream, access)) if !access.writes && motion.moves(stream, access) => {
+                let is_tested = |&other: &usize| motion.apart.contains(&(stream.min(other), stream.max(other)));
+                if is_blocked || stored.iter().any(is_tested) {
+                    (waits, is_blocked) = (waits + 1, false);
+                    stored.clear();
+                }
+            }
+            Some((stream, access)) if access.writes => stored.push(stream),
+            _ if instruction.op() == Op::Store => stored.push(usize::MAX),
+            _ => is_blocked |= !stored.is_empty() && instruction.is_terminator() && instruction.block().branch().is_some(),
+        }
+    }
+    waits
+}
+
+pub fn trace_pays(saved: usize, waits: usize, tests: usize) -> bool {
+    (saved >= 2 || waits >= 2) && 2 * saved + 4 * waits >= tests
+}
+
+pub fn l2_prefetch(survey: &Survey<'_>, stream: usize) -> Option<u32> {
+    (is_row_walk(survey, stream) && !survey.patterns[stream].is_revisited && !survey.streams[stream].is_written()).then_some(256)
+}

@@ -1,0 +1,38 @@
+//! Writes the attributes that `plan::arguments` has inferred, and the limit on registers.
+
+use crate::analysis::aliasing::{Memory, NOALIAS_SOURCE};
+use crate::analysis::given::Source;
+use crate::analysis::roots::Root;
+use crate::llvm::{Function, MAJOR, Place};
+use crate::plan::arguments::Attributes;
+use crate::remarks::{Remark, RemarkKind, Remarks};
+
+pub fn apply(memory: &Memory<'_>, index: usize, attributes: Attributes, remarks: &mut Remarks) {
+    let (function, place) = (memory.function, Place::Parameter(index));
+    let name = memory.name_of(Root::Parameter(index));
+    let mut set = |attribute: &str, number: u64, source: Source| {
+        function.set_attribute(place, attribute, number);
+        let shown = if number == 0 { attribute.to_owned() } else { format!("{attribute} {number}") };
+        let remark = Remark::new(RemarkKind::Fact, "Inferred", format!("inferred `{shown}` for `{name}` (source: {source})"));
+        remarks.emit(function, None, remark.about(Some(name.clone())));
+    };
+    if attributes.readonly {
+        set("readonly", 0, Source::Proof);
+    }
+    if let Some(source) = attributes.noalias {
+        set("noalias", 0, source);
+        if source != Source::Proof {
+            function.set_attribute_text(place, NOALIAS_SOURCE, source.name());
+        }
+    }
+    if let Some((bytes, source)) = attributes.align {
+        set("align", bytes, source);
+    }
+}
+
+pub fn limit_registers(kernel: Function, registers: u32) {
+    match MAJOR {
+        21.. => kernel.set_attribute_text(Place::Function, "nvvm.maxnreg", &registers.to_string()),
+        _ => kernel.annotate("maxnreg", registers),
+    }
+}

@@ -1,0 +1,81 @@
+//! Carries what callers know about their pointers into callees.
+//!
+//! The facts become attributes of a private clone that only calls with the same facts reach. The
+//! original is never changed, so callers that are not in sight lose nothing.
+
+use std::collections::{HashMap, HashSet};
+
+use indexmap::IndexMap;
+
+use crate::analysis::aliasing::{GLOBAL, INVARIANT};
+use crate::analysis::summary::callees;
+use crate::llvm::{Function, Place, Value};
+use crate::plan::arguments::Passed;
+use crate::plan::cost::MAX_CLONES;
+
+#[derive(Default)]
+pub struct Contexts {
+    clones: IndexMap<Function, Vec<(Vec<Passed>, Function)>>,
+}
+
+pub enum Redirected {
+    /// The call tells its callee nothing new.
+    Needless,
+    Existing,
+    New(Function),
+    TooMany,
+}
+
+fn is_known(callee: Function, index: usize, passed: Passed) -> bool {
+    let has = |name: &str| callee.has_attribute(Place::Parameter(index), name);
+    (!passed.is_global || has(GLOBAL)) && (passed.invariant.is_none() || has(INVARIANT)) && passed.align.is_none()
+}
+
+impl Contexts {
+    pub fn redirect(&mut self, call: Value, callee: Function, context: Vec<Passed>) -> Redirected {
+        if context.iter().enumerate().all(|(index, &passed)| is_known(callee, index, passed)) {
+            return Redirected::Needless;
+        }
+        let clones = self.clones.entry(callee).or_default();
+        if let Some(&(_, clone)) = clones.iter().find(|(known, _)| *known == context) {
+            call.set_callee(clone);
+            return Redirected::Existing;
+        }
+        if clones.len() == MAX_CLONES {
+            return Redirected::TooMany;
+        }
+        let clone = callee.private_clone();
+        // PTX names have no dots.
+        clone.as_value().set_name(&format!("{}_$_ptx_$_{}", callee.name(), clones.len()));
+        for (index, passed) in context.iter().enumerate() {
+            let place = Place::Parameter(index);
+            if passed.is_global {
+                clone.set_attribute_text(place, GLOBAL, "");
+            }
+            passed.invariant.into_iter().for_each(|source| clone.set_attribute_text(place, INVARIANT, source.name()));
+            passed.align.into_iter().for_each(|bytes| clone.set_attribute(place, "align", bytes));
+        }
+        call.set_callee(clone);
+        clones.push((context, clone));
+        Redirected::New(clone)
+    }
+
+    /// Deletes the originals that only their like still call, and gives their names to their
+    /// first clones. Returns what was deleted.
+    pub fn retire_originals(self) -> HashSet<Function> {
+        let mut dead: HashSet<Function> = self.clones.keys().copied().filter(|original| original.as_value().is_module_private()).collect();
+        let is_needed = |original: &&Function| original.as_value().users().any(|user| user.callee() != Some(**original) || !dead.contains(&user.function()));
+        let mut needed: Vec<Function> = self.clones.keys().filter(|original| dead.contains(original)).filter(is_needed).copied().collect();
+        while let Some(function) = needed.pop() {
+            if dead.remove(&function) {
+                needed.extend(callees(function));
+            }
+        }
+        let names: HashMap<Function, String> = dead.iter().map(|&original| (original, original.name())).collect();
+        for (original, clones) in self.clones.iter().filter(|(original, _)| dead.contains(original)) {
+            original.erase();
+            clones[0].1.as_value().set_name(&names[original]);
+        }
+        dead
+    }
+}

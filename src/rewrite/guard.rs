@@ -1,0 +1,161 @@
+//! Emits polynomials and the tests of a guard.
+//!
+//! A guard may use a value that the original computes only later or never, and that is poison
+//! here. So what is computed again loses its no-wrap flags, and every atom is frozen.
+
+use std::collections::HashMap;
+
+use crate::analysis::atoms::Atom;
+use crate::analysis::poly::{AtomId, Poly};
+use crate::llvm::{Builder, IntPredicate, Op, Value, space};
+use crate::plan::fast_copy::FastCopy;
+use crate::plan::guard::{Guard, Test};
+
+/// Remembers what it has emitted, so each call must be at a point that the earlier ones dominate.
+pub struct Evaluator<'a> {
+    builder: &'a Builder,
+    copy: &'a FastCopy,
+    values: HashMap<Value, Value>,
+    frozen: HashMap<Value, Value>,
+    atoms: HashMap<AtomId, Value>,
+}
+
+pub fn address_bits(builder: &Builder, pointer: Value) -> Value {
+    let generic = builder.cast(Op::AddrSpaceCast, pointer, builder.module.pointer_type(space::GENERIC));
+    builder.cast(Op::PtrToInt, generic, builder.module.integer_type(64))
+}
+
+pub fn all(builder: &Builder, conditions: impl IntoIterator<Item = Value>) -> Value {
+    conditions.into_iter().reduce(|a, b| builder.binary(Op::And, a, b)).unwrap_or(builder.boolean(true))
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(builder: &'a Builder, copy: &'a FastCopy) -> Evaluator<'a> {
+        Evaluator { builder, copy, values: HashMap::new(), frozen: HashMap::new(), atoms: HashMap::new() }
+    }
+
+    /// A fixed value of the IR, computed again if it is not there yet.
+    pub fn value(&mut self, value: Value) -> Value {
+        let Some(recipe) = self.copy.recipes.get(&value) else { return value };
+        if let Some(&made) = self.values.get(&value) {
+            return made;
+        }
+        let operands: Vec<Value> = recipe.iter().map(|&operand| self.value(operand)).collect();
+        let builder = self.builder;
+        // Loads and calls are made anew, without the claims that hold only in their own place.
+        let made = match value.intrinsic() {
+            Some(name) => builder.intrinsic(&name, value.ty(), &operands[..operands.len() - 1]),
+            None if value.op() == Op::Load => builder.load(value.ty(), operands[0], value.alignment()),
+            None => {
+                let made = builder.copy(value);
+                operands.into_iter().enumerate().for_each(|(index, operand)| made.set_operand(index, operand));
+                made.drop_assumptions();
+                made
+            }
+        };
+        self.values.insert(value, made);
+        made
+    }
+
+    fn frozen(&mut self, value: Value) -> Value {
+        let made = self.value(value);
+        let builder = self.builder;
+        *self.frozen.entry(value).or_insert_with(|| builder.freeze(if made.ty().is_pointer() { address_bits(builder, made) } else { made }))
+    }
+
+    fn atom(&mut self, id: AtomId) -> Value {
+        if let Some(&made) = self.atoms.get(&id) {
+            return made;
+        }
+        let (builder, atoms) = (self.builder, &self.copy.atoms);
+        let (word, long) = (builder.module.integer_type(32), builder.module.integer_type(64));
+        let fits_a_word = |a: &Poly, b: &Poly, low: i64| [a, b].iter().all(|poly| atoms.bounds(poly).is_some_and(|known| low <= known.0 && known.1 <= i32::MAX.into()));
+        let made = match atoms.get(id) {
+            &Atom::Signed(value) => builder.cast(Op::SExt, self.frozen(value), long),
+            &Atom::Unsigned(value) => builder.cast(Op::ZExt, self.frozen(value), long),
+            &Atom::Pointer(value) => self.frozen(value),
+            &Atom::BlockSize(axis) => {
+                let name = format!("llvm.nvvm.read.ptx.sreg.ntid.{}", ["x", "y", "z"][axis]);
+                builder.cast(Op::ZExt, builder.intrinsic(&name, word, &[]), long)
+            }
+            atom @ (Atom::Min(a, b) | Atom::Max(a, b)) => {
+                let ty = if fits_a_word(a, b, i32::MIN.into()) { word } else { long };
+                let name = format!("llvm.{}.{ty}", if matches!(atom, Atom::Min(..)) { "smin" } else { "smax" });
+                let operands = [a, b].map(|poly| builder.cast(Op::Trunc, self.poly(poly), ty));
+                builder.cast(Op::SExt, builder.intrinsic(&name, ty, &operands), long)
+            }
+            Atom::Quotient(dividend, divisor) => {
+                let (dividend, mut divisor) = (self.poly(dividend), self.poly(divisor));
+                if divisor.as_integer().is_none_or(|by| by == 0) {
+                    divisor = builder.intrinsic("llvm.umax.i64", long, &[divisor, builder.i64(1)]);
+                }
+                builder.binary(Op::UDiv, dividend, divisor)
+            }
+            Atom::Iteration(_) | Atom::Thread(_) => unreachable!("a plan bounds its counters"),
+        };
+        self.atoms.insert(id, made);
+        made
+    }
+
+    pub fn poly(&mut self, poly: &Poly) -> Value {
+        let builder = self.builder;
+        let mut sum: Option<Value> = None;
+        for (product, coefficient) in poly.terms().filter(|(product, _)| !product.is_empty()) {
+            let factors: Vec<Value> = product.iter().map(|&id| self.atom(id)).chain((coefficient != 1).then(|| builder.i64(coefficient))).collect();
+            let term = factors.into_iter().reduce(|a, b| builder.binary(Op::Mul, a, b));
+            sum = sum.into_iter().chain(term).reduce(|a, b| builder.binary(Op::Add, a, b));
+        }
+        match (sum, builder.i64(poly.constant_term())) {
+            (Some(sum), constant) if !constant.is_null() => builder.binary(Op::Add, sum, constant),
+            (sum, constant) => sum.unwrap_or(constant),
+        }
+    }
+
+    /// Whether all tests pass.
+    pub fn guard(&mut self, guard: &Guard) -> Value {
+        let builder = self.builder;
+        let mut passes = Vec::from_iter(guard.is_hopeless.then(|| builder.boolean(false)));
+        for (poly, &(low, high)) in &guard.ranges {
+            let known = self.copy.atoms.bounds(poly).unwrap_or((i64::MIN, i64::MAX));
+            passes.push(match (low <= known.0, known.1 <= high) {
+                (true, _) => builder.compare(IntPredicate::SLE, self.poly(poly), builder.i64(high)),
+                (_, true) => builder.compare(IntPredicate::SGE, self.poly(poly), builder.i64(low)),
+                _ => builder.compare(IntPredicate::ULE, self.poly(&poly.plus(-low)), builder.i64(high - low)),
+            });
+        }
+        let word = builder.module.integer_type(32);
+        let mut low_bits: indexmap::IndexMap<i64, Value> = indexmap::IndexMap::new();
+        for test in guard.tests.keys() {
+            match test {
+                Test::Multiple(poly, bytes) => {
+                    let bits = builder.cast(Op::Trunc, self.poly(poly), word);
+                    low_bits.entry(*bytes).and_modify(|all| *all = builder.binary(Op::Or, *all, bits)).or_insert(bits);
+                }
+                // Modulo 2^64, `a` ends inside or just after `b` exactly if they overlap.
+                Test::Apart(a, b) => {
+                    let (end, reach) = ((&(&a.low - &b.low) + &a.length).plus(-1), (&a.length + &b.length).plus(-1));
+                    passes.push(builder.compare(IntPredicate::UGE, self.poly(&end), self.poly(&reach)));
+                }
+                &Test::Holds(condition, outcome) => passes.push(builder.compare(IntPredicate::EQ, self.frozen(condition), builder.boolean(outcome))),
+                Test::Global(address) => {
+                    let pointer = builder.cast(Op::IntToPtr, self.poly(address), builder.module.pointer_type(space::GENERIC));
+                    passes.push(builder.intrinsic("llvm.nvvm.isspacep.global", builder.module.integer_type(1), &[pointer]));
+                }
+            }
+        }
+        for (bytes, bits) in low_bits {
+            passes.push(builder.compare(IntPredicate::EQ, builder.binary(Op::And, bits, word.constant(bytes - 1)), word.zero()));
+        }
+        all(builder, passes)
+    }
+
+    /// The address of a stream in its first iteration.
+    pub fn start_of(&mut self, stream: usize) -> Value {
+        let (builder, stream) = (self.builder, &self.copy.streams[stream]);
+        let is_base = |&id: &AtomId| matches!(*self.copy.atoms.get(id), Atom::Pointer(pointer) if Some(pointer) == stream.base);
+        match stream.base.zip(stream.start.atoms().find(is_base)) {
+            Some((base, id)) => builder.offset(self.value(base), self.poly(&(&stream.start - &Poly::atom(id)))),
+            None => builder.cast(Op::IntToPtr, self.poly(&stream.start), builder.module.pointer_type(space::GENERIC)),
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! The only code that changes IR. It carries out plans, and decides nothing that they could.
+
+pub mod attributes;
+mod batch;
+mod bytes;
+pub mod contexts;
+pub mod fast_copy;
+mod guard;
+pub mod loads;
+pub mod merge;
+pub mod prepare;
+pub mod repair;
+mod split;
