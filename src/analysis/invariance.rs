@@ -54,8 +54,35 @@ pub struct Invariance<'m> {
     pub writers: Vec<Value>,
     classes: Vec<WriteClass>,
     outside: Option<Value>,
-    offsets: RefCell<(Atoms, Linear<'m>)>,
+    extents: HashMap<Value, Extent>,
     by_roots: RefCell<HashMap<Vec<Root>, Option<Source>>>,
+}
+
+/// The accesses of a kernel whose offsets have known bounds.
+fn extents(memory: &Memory<'_>) -> HashMap<Value, Extent> {
+    let (mut atoms, mut linear) = (Atoms::default(), Linear::new(memory, Scope::Proved));
+    let mut of_access = |access: Value| -> Option<Extent> {
+        let form = linear.address(&mut atoms, access.address()?)?;
+        let base = form.base.filter(|base| base.is_argument())?;
+        let offset = &form.poly - &atoms.pointer(base);
+        let (low, high) = atoms.bounds(&offset)?;
+        let size = memory
+            .function
+            .module()
+            .store_size(access.accessed_type())?;
+        Some(Extent {
+            base,
+            low: low.into(),
+            high: i128::from(high) + i128::from(size),
+        })
+    };
+    let instructions = memory
+        .flow
+        .instructions()
+        .filter(|_| memory.launch.is_some());
+    instructions
+        .filter_map(|access| Some((access, of_access(access)?)))
+        .collect()
 }
 
 impl<'m> Invariance<'m> {
@@ -65,7 +92,7 @@ impl<'m> Invariance<'m> {
             writers: Vec::new(),
             classes: Vec::new(),
             outside: None,
-            offsets: RefCell::new((Atoms::default(), Linear::new(memory, Scope::Proved))),
+            extents: extents(memory),
             by_roots: RefCell::default(),
         };
         let mut classes: IndexMap<_, WriteClass> = IndexMap::new();
@@ -87,7 +114,7 @@ impl<'m> Invariance<'m> {
                 continue;
             }
             invariance.writers.push(instruction);
-            let extent = invariance.extent(instruction);
+            let extent = invariance.extents.get(&instruction).copied();
             let tags = ["tbaa", "alias.scope", "noalias"].map(|kind| instruction.metadata(kind));
             let key = (
                 roots.iter().collect::<Vec<_>>(),
@@ -106,24 +133,6 @@ impl<'m> Invariance<'m> {
         }
         invariance.classes = classes.into_values().collect();
         invariance
-    }
-
-    fn extent(&self, access: Value) -> Option<Extent> {
-        let (atoms, linear) = &mut *self.offsets.borrow_mut();
-        let form = linear.address(atoms, access.address()?)?;
-        let base = form.base.filter(|base| base.is_argument())?;
-        let offset = &form.poly - &atoms.pointer(base);
-        let (low, high) = atoms.bounds(&offset)?;
-        let size = self
-            .memory
-            .function
-            .module()
-            .store_size(access.accessed_type())?;
-        Some(Extent {
-            base,
-            low: low.into(),
-            high: i128::from(high) + i128::from(size),
-        })
     }
 
     /// What stands against any proof in this function, and against any guard.
@@ -187,7 +196,7 @@ impl<'m> Invariance<'m> {
         if self.classes.len() > MAX_WRITE_CLASSES {
             return Err(Obstacle::Write(self.classes[0].example));
         }
-        let read = self.extent(load);
+        let read = self.extents.get(&load).copied();
         let is_elsewhere = |written: Option<Extent>| {
             read.zip(written)
                 .is_some_and(|(a, b)| a.base == b.base && (a.high <= b.low || b.high <= a.low))

@@ -100,7 +100,10 @@ impl Poly {
 
     /// Without the terms that are multiples of `modulus`.
     pub fn modulo(&self, modulus: i64) -> Poly {
-        Poly::from_terms(self.owned_terms().filter(|(_, coefficient)| coefficient % modulus != 0))
+        Poly::from_terms(
+            self.owned_terms()
+                .filter(|(_, coefficient)| coefficient % modulus != 0),
+        )
     }
 
     /// `(rest, factor)` with `self = rest + id * factor`, where `rest` is free of `id`.

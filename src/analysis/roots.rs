@@ -395,7 +395,9 @@ impl Roots {
             self.keep(call.operand(0), &self.contents_at(call.operand(1)));
             return RootSet::default();
         }
-        let is_prefetch = |(text, _): (String, bool)| text.starts_with("prefetch") && text.matches(';').count() == 1;
+        let is_prefetch = |(text, _): (String, bool)| {
+            text.starts_with("prefetch") && text.matches(';').count() == 1
+        };
         let takes_only_pointers_it_accesses =
             call.assembly().is_none_or(is_prefetch) && !holds_pointers(call.ty());
         let only_inspects =

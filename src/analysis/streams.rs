@@ -76,13 +76,25 @@ impl Stream {
     /// Where `position` is after some more iterations.
     pub fn advance(&self, position: Position, iterations: i64) -> Position {
         match self.stride.as_constant() {
-            Some(stride) => Position { offset: position.offset + iterations * stride, ..position },
-            None => Position { lane: position.lane + iterations * self.period, ..position },
+            Some(stride) => Position {
+                offset: position.offset + iterations * stride,
+                ..position
+            },
+            None => Position {
+                lane: position.lane + iterations * self.period,
+                ..position
+            },
         }
     }
 
     pub fn position(&self, access: &Access, iteration: i64) -> Position {
-        self.advance(Position { lane: access.lane, offset: access.offset }, iteration)
+        self.advance(
+            Position {
+                lane: access.lane,
+                offset: access.offset,
+            },
+            iteration,
+        )
     }
 
     /// Takes in the accesses of `other` if it walks the same run-time stride a few lanes away.
@@ -90,9 +102,20 @@ impl Stream {
         (self.base == other.base && self.stride == other.stride).then_some(())?;
         let (varying, constant) = self.unit.split_constant();
         let distance = &other.start - &self.start;
-        let lane = distance.terms().next()?.1.checked_div(varying.terms().next()?.1)?;
-        (lane.unsigned_abs() <= MAX_LANE && varying.times(lane) == distance && constant.abs() <= 1024).then_some(())?;
-        let moved = |access: &Access| Access { lane, offset: access.offset - lane * constant, ..access.clone() };
+        let lane = distance
+            .terms()
+            .next()?
+            .1
+            .checked_div(varying.terms().next()?.1)?;
+        (lane.unsigned_abs() <= MAX_LANE
+            && varying.times(lane) == distance
+            && constant.abs() <= 1024)
+            .then_some(())?;
+        let moved = |access: &Access| Access {
+            lane,
+            offset: access.offset - lane * constant,
+            ..access.clone()
+        };
         self.accesses.extend(other.accesses.iter().map(moved));
         self.needs.extend(other.needs.iter().cloned());
         self.is_global &= other.is_global;
@@ -101,11 +124,16 @@ impl Stream {
 
     /// Makes the unit as large as the lanes in use allow.
     fn coarsen(&mut self) {
-        let lanes = self.accesses.iter().fold(self.period, |bits, access| bits | access.lane);
+        let lanes = self
+            .accesses
+            .iter()
+            .fold(self.period, |bits, access| bits | access.lane);
         let factor = 1 << lanes.trailing_zeros();
         self.unit = self.unit.times(factor);
         self.period /= factor;
-        self.accesses.iter_mut().for_each(|access| access.lane /= factor);
+        self.accesses
+            .iter_mut()
+            .for_each(|access| access.lane /= factor);
     }
 
     /// The offsets `low..high` that one iteration touches.
@@ -216,14 +244,23 @@ impl Streams {
         }
         let mut merged: Vec<Stream> = Vec::new();
         for stream in streams.into_values() {
-            if stream.unit.is_zero() || !merged.iter_mut().any(|earlier| earlier.absorb(&stream).is_some()) {
+            if stream.unit.is_zero()
+                || !merged
+                    .iter_mut()
+                    .any(|earlier| earlier.absorb(&stream).is_some())
+            {
                 merged.push(stream);
             }
         }
         for stream in &mut merged {
             stream.coarsen();
-            stream.accesses.sort_by_key(|access| region.position(access.instruction));
+            stream
+                .accesses
+                .sort_by_key(|access| region.position(access.instruction));
         }
-        Streams { streams: merged, loose }
+        Streams {
+            streams: merged,
+            loose,
+        }
     }
 }

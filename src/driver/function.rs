@@ -20,13 +20,25 @@ use crate::rewrite::{attributes, fast_copy, loads, merge, prepare};
 const GUARDED: &str = "ptx-guarded";
 
 pub fn optimize_all(run: &Run<'_>, remarks: &mut Remarks) {
-    let mut grown: Vec<Function> = run.functions().into_iter().filter(|&function| optimize(run, function, remarks)).collect();
+    let mut grown: Vec<Function> = run
+        .functions()
+        .into_iter()
+        .filter(|&function| optimize(run, function, remarks))
+        .collect();
     let mut seen: HashSet<Function> = grown.iter().copied().collect();
     while let Some(function) = grown.pop() {
-        let callers = function.as_value().users().filter(|user| user.callee() == Some(function)).map(Value::function);
+        let callers = function
+            .as_value()
+            .users()
+            .filter(|user| user.callee() == Some(function))
+            .map(Value::function);
         grown.extend(callers.filter(|&caller| seen.insert(caller)));
     }
-    for kernel in run.module.functions().filter(|kernel| seen.contains(kernel) && run.launches.contains_key(kernel)) {
+    for kernel in run
+        .module
+        .functions()
+        .filter(|kernel| seen.contains(kernel) && run.launches.contains_key(kernel))
+    {
         if !run.kernels.limits_registers(kernel) && cost::knob("MAXNREG", 0) > 0 {
             attributes::limit_registers(kernel, cost::knob("MAXNREG", 0) as u32);
         }
@@ -55,11 +67,25 @@ fn optimize(run: &Run<'_>, function: Function, remarks: &mut Remarks) -> bool {
     let invariance = Invariance::new(&memory);
     let mut copied = Vec::new();
     if may_copy && memory.flow.is_reducible {
-        let context = Context { memory: &memory, policy: &policy, invariance: &invariance, divergent: divergent_values(&memory), pressure: Pressure::new(&memory) };
+        let context = Context {
+            memory: &memory,
+            policy: &policy,
+            invariance: &invariance,
+            divergent: divergent_values(&memory),
+            pressure: Pressure::new(&memory),
+        };
         copied = regions::plan(&context, &mut account);
     } else if may_copy {
-        let remark = Remark::new(RemarkKind::Missed, "NotGuarded", "no fast copies: the function has a cycle with two entries");
-        account.remarks.emit(function, None, remark.with_remedy(Some("do not jump into loops")));
+        let remark = Remark::new(
+            RemarkKind::Missed,
+            "NotGuarded",
+            "no fast copies: the function has a cycle with two entries",
+        );
+        account.remarks.emit(
+            function,
+            None,
+            remark.with_remedy(Some("do not jump into loops")),
+        );
     }
     if !function.has_attribute(Place::Function, GUARDED) {
         explain_misses(run, &memory, &invariance, &policy, &mut account);
@@ -73,7 +99,9 @@ fn optimize(run: &Run<'_>, function: Function, remarks: &mut Remarks) -> bool {
 
     // Later regions go first: their guards use values that earlier ones are about to duplicate.
     copied.iter().rev().for_each(fast_copy::apply);
-    hinted.into_iter().for_each(|(load, hint)| loads::add_hint(load, hint));
+    hinted
+        .into_iter()
+        .for_each(|(load, hint)| loads::add_hint(load, hint));
     if !copied.is_empty() {
         function.set_attribute_text(Place::Function, GUARDED, "");
         prepare::clean_up(&run.workspace, function);
@@ -83,14 +111,24 @@ fn optimize(run: &Run<'_>, function: Function, remarks: &mut Remarks) -> bool {
 
 /// The plain loads that may be from global memory.
 fn global_loads(memory: &Memory<'_>) -> Vec<Value> {
-    let is_global = |load: &Value| memory.may_be_global(load.operand(0)) && !memory.is_constant(load.operand(0));
-    memory.flow.instructions().filter(|at| at.op() == Op::Load && at.is_plain_access()).filter(is_global).collect()
+    let is_global = |load: &Value| {
+        memory.may_be_global(load.operand(0)) && !memory.is_constant(load.operand(0))
+    };
+    memory
+        .flow
+        .instructions()
+        .filter(|at| at.op() == Op::Load && at.is_plain_access())
+        .filter(is_global)
+        .collect()
 }
 
 fn tag(memory: &Memory<'_>, policy: &Policy, account: &mut Account<'_>) {
     let invariance = Invariance::new(memory);
     let mut proved = Vec::new();
-    for load in global_loads(memory).into_iter().filter(|&load| memory.is_global(load.operand(0))) {
+    for load in global_loads(memory)
+        .into_iter()
+        .filter(|&load| memory.is_global(load.operand(0)))
+    {
         if load.metadata("invariant.load").is_some() {
             proved.push(load);
         } else if load.metadata(loads::SPANS_GAP).is_none()
@@ -107,37 +145,81 @@ fn tag(memory: &Memory<'_>, policy: &Policy, account: &mut Account<'_>) {
 fn widen(run: &Run<'_>, function: Function, policy: &Policy, account: &mut Account<'_>) {
     let memory = run.memory(function);
     let merges = adjacent::find(&memory, policy).merges;
-    merges.iter().for_each(|merge| account.widened(&memory, merge.anchor.access, merge.piece.size, merge.source));
+    merges.iter().for_each(|merge| {
+        account.widened(&memory, merge.anchor.access, merge.piece.size, merge.source)
+    });
     drop(memory);
     merges.iter().for_each(merge::apply);
     account.forget();
 }
 
-fn explain_misses(run: &Run<'_>, memory: &Memory<'_>, invariance: &Invariance<'_>, policy: &Policy, account: &mut Account<'_>) {
+fn explain_misses(
+    run: &Run<'_>,
+    memory: &Memory<'_>,
+    invariance: &Invariance<'_>,
+    policy: &Policy,
+    account: &mut Account<'_>,
+) {
     if run.stage.includes(Stage::Widen) {
-        adjacent::find(memory, policy).missed.into_iter().for_each(|(load, obstacle)| account.narrow(memory, policy, load, obstacle));
+        adjacent::find(memory, policy)
+            .missed
+            .into_iter()
+            .for_each(|(load, obstacle)| account.narrow(memory, policy, load, obstacle));
     }
     if !run.stage.includes(Stage::Tag) {
         return;
     }
-    for load in global_loads(memory).into_iter().filter(|load| load.metadata("invariant.load").is_none()) {
+    for load in global_loads(memory)
+        .into_iter()
+        .filter(|load| load.metadata("invariant.load").is_none())
+    {
         match invariance.of_load(load) {
             Err(obstacle) => account.not_tagged(memory, policy, load, Some(obstacle)),
-            Ok(_) if !memory.is_global(load.operand(0)) => account.not_tagged(memory, policy, load, None),
+            Ok(_) if !memory.is_global(load.operand(0)) => {
+                account.not_tagged(memory, policy, load, None)
+            }
             Ok(_) => {}
         }
     }
-    for poll in memory.flow.instructions().filter(|at| at.op() == Op::Load && !at.is_plain_access() && memory.may_be_global(at.operand(0))) {
+    for poll in memory.flow.instructions().filter(|at| {
+        at.op() == Op::Load && !at.is_plain_access() && memory.may_be_global(at.operand(0))
+    }) {
         account.polled(memory, poll);
     }
 }
 
 /// The hints that the plan file chooses for loads outside fast copies.
-fn chosen_hints(memory: &Memory<'_>, policy: &Policy, copied: &[regions::Copied], account: &mut Account<'_>) -> Vec<(Value, Hint)> {
-    let is_outside = |load: &Value| memory.is_global(load.operand(0)) && copied.iter().all(|copied| copied.region.position(*load).is_none());
-    let candidates = if policy.choices.arguments.is_empty() { Vec::new() } else { global_loads(memory) };
-    let hints = candidates.into_iter().filter(is_outside).map(|load| (load, Hint::choose(policy, policy.of_access(memory, load), None)));
-    let hints: Vec<_> = hints.filter(|(load, hint)| hint.words(memory.function.module(), load.ty(), load.alignment()).is_some()).collect();
-    hints.iter().for_each(|&(load, hint)| account.hinted(memory, load, &hint.qualifiers()));
+fn chosen_hints(
+    memory: &Memory<'_>,
+    policy: &Policy,
+    copied: &[regions::Copied],
+    account: &mut Account<'_>,
+) -> Vec<(Value, Hint)> {
+    let is_outside = |load: &Value| {
+        memory.is_global(load.operand(0))
+            && copied
+                .iter()
+                .all(|copied| copied.region.position(*load).is_none())
+    };
+    let candidates = if policy.choices.arguments.is_empty() {
+        Vec::new()
+    } else {
+        global_loads(memory)
+    };
+    let hints = candidates.into_iter().filter(is_outside).map(|load| {
+        (
+            load,
+            Hint::choose(policy, policy.of_access(memory, load), None),
+        )
+    });
+    let hints: Vec<_> = hints
+        .filter(|(load, hint)| {
+            hint.words(memory.function.module(), load.ty(), load.alignment())
+                .is_some()
+        })
+        .collect();
+    hints
+        .iter()
+        .for_each(|&(load, hint)| account.hinted(memory, load, &hint.qualifiers()));
     hints
 }

@@ -14,8 +14,16 @@ use crate::rewrite::contexts::{Contexts, Redirected};
 pub fn run(run: &mut Run<'_>, remarks: &mut Remarks) {
     let mut contexts = Contexts::default();
     let functions = run.functions();
-    let may_clone: HashSet<Function> = functions.iter().copied().filter(|&f| f.has_final_body() && !f.is_variadic() && !run.kernels.is_kernel(f)).collect();
-    let mut pending: VecDeque<Function> = functions.iter().copied().filter(|function| run.launches.contains_key(function)).collect();
+    let may_clone: HashSet<Function> = functions
+        .iter()
+        .copied()
+        .filter(|&f| f.has_final_body() && !f.is_variadic() && !run.kernels.is_kernel(f))
+        .collect();
+    let mut pending: VecDeque<Function> = functions
+        .iter()
+        .copied()
+        .filter(|function| run.launches.contains_key(function))
+        .collect();
     let mut visited: HashSet<Function> = HashSet::new();
     while let Some(function) = pending.pop_front() {
         visited.insert(function);
@@ -25,8 +33,20 @@ pub fn run(run: &mut Run<'_>, remarks: &mut Remarks) {
         for (index, inferred) in arguments::infer(&memory, &invariance, &policy) {
             attributes::apply(&memory, index, inferred, remarks);
         }
-        let calls = memory.flow.instructions().filter_map(|call| Some((call, call.callee().filter(|callee| may_clone.contains(callee))?)));
-        let describe = |(call, callee)| (call, callee, arguments::passed(&memory, &invariance, call), choices::inherited(&memory, &policy.choices, call));
+        let calls = memory.flow.instructions().filter_map(|call| {
+            Some((
+                call,
+                call.callee().filter(|callee| may_clone.contains(callee))?,
+            ))
+        });
+        let describe = |(call, callee)| {
+            (
+                call,
+                callee,
+                arguments::passed(&memory, &invariance, call),
+                choices::inherited(&memory, &policy.choices, call),
+            )
+        };
         let calls: Vec<_> = calls.map(describe).collect();
         drop(invariance);
         drop(memory);
@@ -35,23 +55,41 @@ pub fn run(run: &mut Run<'_>, remarks: &mut Remarks) {
             match contexts.redirect(call, callee, context) {
                 Redirected::New(clone) => {
                     run.summaries.share(callee, clone);
-                    run.choices.insert(clone, run.choices.get(&callee).cloned().unwrap_or(inherited));
+                    run.choices.insert(
+                        clone,
+                        run.choices.get(&callee).cloned().unwrap_or(inherited),
+                    );
                     pending.push_back(clone);
                     let text = format!("gave `{name}` a copy that knows what this call passes");
-                    remarks.emit(function, Some(call), Remark::new(RemarkKind::Done, "Cloned", text));
+                    remarks.emit(
+                        function,
+                        Some(call),
+                        Remark::new(RemarkKind::Done, "Cloned", text),
+                    );
                 }
                 Redirected::TooMany => {
-                    let text = format!("no copy of `{name}` for this call: it has {MAX_CLONES} already");
-                    remarks.emit(function, Some(call), Remark::new(RemarkKind::Missed, "Skipped", text).with_remedy(Some("let it be inlined")));
+                    let text =
+                        format!("no copy of `{name}` for this call: it has {MAX_CLONES} already");
+                    remarks.emit(
+                        function,
+                        Some(call),
+                        Remark::new(RemarkKind::Missed, "Skipped", text)
+                            .with_remedy(Some("let it be inlined")),
+                    );
                 }
                 Redirected::Needless | Redirected::Existing => {}
             }
         }
     }
     let retired = contexts.retire_originals();
-    for function in functions.into_iter().filter(|function| !retired.contains(function) && !visited.contains(function)) {
+    for function in functions
+        .into_iter()
+        .filter(|function| !retired.contains(function) && !visited.contains(function))
+    {
         let memory = run.memory(function);
-        for (index, inferred) in arguments::infer(&memory, &Invariance::new(&memory), &run.policy(function)) {
+        for (index, inferred) in
+            arguments::infer(&memory, &Invariance::new(&memory), &run.policy(function))
+        {
             attributes::apply(&memory, index, inferred, remarks);
         }
     }

@@ -62,17 +62,28 @@ pub fn start_logging() {
 }
 
 /// Runs what the pass `ptx-load-opt` runs. `facts` stand in for the file that the options may name.
-pub fn optimize(module: Module, options: &Options, facts: Option<&FactsFile>) -> Result<Remarks, String> {
+pub fn optimize(
+    module: Module,
+    options: &Options,
+    facts: Option<&FactsFile>,
+) -> Result<Remarks, String> {
     let mut remarks = Remarks::default();
     run_stage(module, Stage::Everything, options, facts, &mut remarks).map(|_| remarks)
 }
 
 /// Runs one of the registered passes and returns whether the module may have changed.
 /// Its `parameters` override the host's `flag`, which overrides the environment.
-pub(crate) fn run_named_pass(module: Module, name: &str, flag: &str, parameters: &str) -> Result<bool, String> {
+pub(crate) fn run_named_pass(
+    module: Module,
+    name: &str,
+    flag: &str,
+    parameters: &str,
+) -> Result<bool, String> {
     start_logging();
     let stage = match name {
-        "ptx-launch-facts" => return launch::write_facts(module, parameters, &mut Remarks::default()).map(|()| false),
+        "ptx-launch-facts" => {
+            return launch::write_facts(module, parameters, &mut Remarks::default()).map(|()| false);
+        }
         "ptx-load-opt" => Stage::Everything,
         "ptx-repair-args" => Stage::Repair,
         "ptx-infer-args" => Stage::Infer,
@@ -88,7 +99,13 @@ pub(crate) fn run_named_pass(module: Module, name: &str, flag: &str, parameters:
     run_stage(module, stage, &options, None, &mut Remarks::default())
 }
 
-fn run_stage(module: Module, stage: Stage, options: &Options, facts: Option<&FactsFile>, remarks: &mut Remarks) -> Result<bool, String> {
+fn run_stage(
+    module: Module,
+    stage: Stage,
+    options: &Options,
+    facts: Option<&FactsFile>,
+    remarks: &mut Remarks,
+) -> Result<bool, String> {
     if !is_device_module(module) {
         return Ok(false);
     }
@@ -97,18 +114,51 @@ fn run_stage(module: Module, stage: Stage, options: &Options, facts: Option<&Fac
         return Ok(repair_module(module, &kernels, remarks));
     }
     // Every file is read before anything changes.
-    let stored = options.facts.as_deref().filter(|_| facts.is_none()).map(FactsFile::read).transpose()?;
-    let plan = options.plan.as_deref().map(Choices::read).transpose()?.unwrap_or_default();
+    let stored = options
+        .facts
+        .as_deref()
+        .filter(|_| facts.is_none())
+        .map(FactsFile::read)
+        .transpose()?;
+    let plan = options
+        .plan
+        .as_deref()
+        .map(Choices::read)
+        .transpose()?
+        .unwrap_or_default();
     let mut launches = HashMap::new();
-    for kernel in module.functions().filter(|&function| !function.is_declaration() && kernels.is_entry(function)) {
-        let known = facts.or(stored.as_ref()).map(|file| file.for_kernel(kernel)).transpose()?.flatten();
-        launches.insert(kernel, Given { launches: known.unwrap_or_default(), assume_noalias: options.assume_noalias, assume_align: options.assume_align });
+    for kernel in module
+        .functions()
+        .filter(|&function| !function.is_declaration() && kernels.is_entry(function))
+    {
+        let known = facts
+            .or(stored.as_ref())
+            .map(|file| file.for_kernel(kernel))
+            .transpose()?
+            .flatten();
+        launches.insert(
+            kernel,
+            Given {
+                launches: known.unwrap_or_default(),
+                assume_noalias: options.assume_noalias,
+                assume_align: options.assume_align,
+            },
+        );
     }
     if matches!(stage, Stage::Everything | Stage::Infer) {
         repair_module(module, &kernels, remarks);
     }
     let (workspace, summaries) = (Workspace::default(), Summaries::compute(module));
-    let mut run = Run { module, stage, options, workspace, kernels, summaries, launches, choices: HashMap::new() };
+    let mut run = Run {
+        module,
+        stage,
+        options,
+        workspace,
+        kernels,
+        summaries,
+        launches,
+        choices: HashMap::new(),
+    };
     run.choices = choices::assign(&run, plan);
     if stage == Stage::Print {
         pointers::print(&run);
@@ -128,10 +178,17 @@ fn run_stage(module: Module, stage: Stage, options: &Options, facts: Option<&Fac
 fn repair_module(module: Module, kernels: &Kernels, remarks: &mut Remarks) -> bool {
     let mut summaries = None;
     let mut changed = false;
-    for function in module.functions().filter(|&function| is_optimizable(function)) {
+    for function in module
+        .functions()
+        .filter(|&function| is_optimizable(function))
+    {
         changed |= repair::repair_loads(function, remarks);
         if kernels.is_kernel(function) && repair::has_noalias(function) {
-            changed |= repair::repair_arguments(function, summaries.get_or_insert_with(|| Summaries::compute(module)), remarks);
+            changed |= repair::repair_arguments(
+                function,
+                summaries.get_or_insert_with(|| Summaries::compute(module)),
+                remarks,
+            );
         }
     }
     changed
@@ -142,24 +199,49 @@ impl Run<'_> {
         if !is_optimizable(function) {
             return Some("it is marked optnone or naked".into());
         }
-        if self.choices.get(&function).is_some_and(|choices| choices.optimize == Some(false)) {
+        if self
+            .choices
+            .get(&function)
+            .is_some_and(|choices| choices.optimize == Some(false))
+        {
             return Some("the plan says so".into());
         }
-        function.instructions().nth(MAX_FUNCTION_SIZE).map(|_| format!("it has more than {MAX_FUNCTION_SIZE} instructions"))
+        function
+            .instructions()
+            .nth(MAX_FUNCTION_SIZE)
+            .map(|_| format!("it has more than {MAX_FUNCTION_SIZE} instructions"))
     }
 
     fn explain_skipped(&self, remarks: &mut Remarks) {
-        for function in self.module.functions().filter(|function| !function.is_declaration()) {
+        for function in self
+            .module
+            .functions()
+            .filter(|function| !function.is_declaration())
+        {
             if let Some(reason) = self.why_skipped(function) {
-                remarks.emit(function, None, Remark::new(RemarkKind::Missed, "Skipped", format!("left the function alone: {reason}")));
+                remarks.emit(
+                    function,
+                    None,
+                    Remark::new(
+                        RemarkKind::Missed,
+                        "Skipped",
+                        format!("left the function alone: {reason}"),
+                    ),
+                );
             }
         }
     }
 
     /// The functions that may be changed and that touch memory.
     fn functions(&self) -> Vec<Function> {
-        let has_accesses = |function: Function| !self.summaries.of(function).reads.is_empty() || !self.summaries.of(function).writes.is_empty();
-        self.module.functions().filter(|&function| has_accesses(function) && self.why_skipped(function).is_none()).collect()
+        let has_accesses = |function: Function| {
+            !self.summaries.of(function).reads.is_empty()
+                || !self.summaries.of(function).writes.is_empty()
+        };
+        self.module
+            .functions()
+            .filter(|&function| has_accesses(function) && self.why_skipped(function).is_none())
+            .collect()
     }
 
     fn prepare(&mut self) {
@@ -174,11 +256,19 @@ impl Run<'_> {
     }
 
     fn memory(&self, function: Function) -> Memory<'_> {
-        Memory::new(self.workspace.analyze(function), &self.summaries, self.launches.get(&function))
+        Memory::new(
+            self.workspace.analyze(function),
+            &self.summaries,
+            self.launches.get(&function),
+        )
     }
 
     fn policy(&self, function: Function) -> Policy {
-        let mut policy = Policy::new(function, self.options, self.choices.get(&function).cloned().unwrap_or_default());
+        let mut policy = Policy::new(
+            function,
+            self.options,
+            self.choices.get(&function).cloned().unwrap_or_default(),
+        );
         policy.tests_overlap &= self.stage != Stage::Widen;
         policy
     }

@@ -68,8 +68,11 @@ impl Value {
     /// through the ends of other blocks.
     pub fn merge_with_copies(self, copies: &[(Value, Block)]) {
         assert!(self.is_instruction());
-        let (values, blocks): (Vec<_>, Vec<_>) = copies.iter().map(|(copy, end)| (copy.0, end.0)).unzip();
-        unsafe { ffi::ptxopt_merge_definitions(self.0, values.as_ptr(), blocks.as_ptr(), copies.len()) }
+        let (values, blocks): (Vec<_>, Vec<_>) =
+            copies.iter().map(|(copy, end)| (copy.0, end.0)).unzip();
+        unsafe {
+            ffi::ptxopt_merge_definitions(self.0, values.as_ptr(), blocks.as_ptr(), copies.len())
+        }
     }
 
     /// Moves this instruction and the rest of its block to a new block, and returns that.

@@ -39,47 +39,113 @@ pub fn is_read(memory: &Memory<'_>, root: Root) -> bool {
     reads.contains(root) || memory.has_escaped(root) && reads.contains(Root::Unknown)
 }
 
-pub fn infer(memory: &Memory<'_>, invariance: &Invariance<'_>, policy: &Policy) -> Vec<(usize, Attributes)> {
+pub fn infer(
+    memory: &Memory<'_>,
+    invariance: &Invariance<'_>,
+    policy: &Policy,
+) -> Vec<(usize, Attributes)> {
     let (function, summary) = (memory.function, memory.summary());
-    let is_unshared = summary.reveals == Reveals::Nothing && invariance.writers.iter().all(|writer| writer.is_plain_access());
+    let is_unshared = summary.reveals == Reveals::Nothing
+        && invariance
+            .writers
+            .iter()
+            .all(|writer| writer.is_plain_access());
     let of_parameter = |index: usize| {
         let (root, place) = (Root::Parameter(index), Place::Parameter(index));
         let has = |name: &str| function.has_attribute(place, name);
-        let align = memory.launch.zip(root.slot()).and_then(|(given, slot)| given.alignment(slot));
-        let align = align.filter(|&(bytes, _)| Some(bytes) > function.attribute_number(place, "align"));
-        let is_closed = if memory.launch.is_some() { invariance.closed_launch().is_ok() } else { function.as_value().is_module_private() };
-        let readonly = is_closed && !is_written(memory, root) && !memory.has_escaped(root) && !["readonly", "readnone", "writeonly", "writable", "initializes"].into_iter().any(has);
+        let align = memory
+            .launch
+            .zip(root.slot())
+            .and_then(|(given, slot)| given.alignment(slot));
+        let align =
+            align.filter(|&(bytes, _)| Some(bytes) > function.attribute_number(place, "align"));
+        let is_closed = if memory.launch.is_some() {
+            invariance.closed_launch().is_ok()
+        } else {
+            function.as_value().is_module_private()
+        };
+        let readonly = is_closed
+            && !is_written(memory, root)
+            && !memory.has_escaped(root)
+            && ![
+                "readonly",
+                "readnone",
+                "writeonly",
+                "writable",
+                "initializes",
+            ]
+            .into_iter()
+            .any(has);
         let noalias = match is_written(memory, root) {
-            _ if memory.launch.is_none() || !is_closed || has("noalias") || memory.has_escaped(root) || !memory.is_global_root(root) => None,
-            false => invariance.of_roots(&RootSet::from_iter([root])).filter(|_| is_read(memory, root)),
+            _ if memory.launch.is_none()
+                || !is_closed
+                || has("noalias")
+                || memory.has_escaped(root)
+                || !memory.is_global_root(root) =>
+            {
+                None
+            }
+            false => invariance
+                .of_roots(&RootSet::from_iter([root]))
+                .filter(|_| is_read(memory, root)),
             true if is_unshared => {
-                let others = summary.reads.iter().chain(summary.writes.iter()).filter(|&other| other != root);
+                let others = summary
+                    .reads
+                    .iter()
+                    .chain(summary.writes.iter())
+                    .filter(|&other| other != root);
                 weakest(others.map(|other| memory.distinct(root, other)))
             }
             true => None,
         };
         // With both attributes, llc would make the loads `.nc` by itself.
-        let is_declined = policy.choices.of_root(function, root).is_some_and(|choices| choices.nc == Some(false));
-        Attributes { readonly, noalias: noalias.filter(|_| !is_declined), align }
+        let is_declined = policy
+            .choices
+            .of_root(function, root)
+            .is_some_and(|choices| choices.nc == Some(false));
+        Attributes {
+            readonly,
+            noalias: noalias.filter(|_| !is_declined),
+            align,
+        }
     };
     let parameters = function.parameters().into_iter().enumerate();
-    let pointers = parameters.filter(|&(index, parameter)| parameter.ty().is_pointer() && function.by_value_type(index).is_none());
-    pointers.map(|(index, _)| (index, of_parameter(index))).collect()
+    let pointers = parameters.filter(|&(index, parameter)| {
+        parameter.ty().is_pointer() && function.by_value_type(index).is_none()
+    });
+    pointers
+        .map(|(index, _)| (index, of_parameter(index)))
+        .collect()
 }
 
 /// What a call shows about each argument, beyond what its callee knows.
 pub fn passed(memory: &Memory<'_>, invariance: &Invariance<'_>, call: Value) -> Vec<Passed> {
-    let Some(callee) = call.callee() else { return Vec::new() };
+    let Some(callee) = call.callee() else {
+        return Vec::new();
+    };
     let inner = memory.summaries.of(callee);
     let of_argument = |(index, argument): (usize, Value)| {
         let root = Root::Parameter(index);
-        if !(inner.reads.contains(root) || inner.writes.contains(root)) || !memory.is_global(argument) {
+        if !(inner.reads.contains(root) || inner.writes.contains(root))
+            || !memory.is_global(argument)
+        {
             return Passed::default();
         }
         let bytes = 1 << memory.analyses.trailing_zeros(argument, call).min(5);
-        let known = callee.attribute_number(Place::Parameter(index), "align").unwrap_or(4).max(4);
+        let known = callee
+            .attribute_number(Place::Parameter(index), "align")
+            .unwrap_or(4)
+            .max(4);
         let invariant = invariance.of_roots(&memory.roots.of(argument));
-        Passed { is_global: true, invariant, align: (bytes > known).then_some(bytes) }
+        Passed {
+            is_global: true,
+            invariant,
+            align: (bytes > known).then_some(bytes),
+        }
     };
-    call.call_arguments().into_iter().enumerate().map(of_argument).collect()
+    call.call_arguments()
+        .into_iter()
+        .enumerate()
+        .map(of_argument)
+        .collect()
 }

@@ -37,7 +37,10 @@ pub struct Transfer {
 
 impl Transfer {
     pub fn position(&self, offset: i64) -> Position {
-        Position { lane: self.lane, offset }
+        Position {
+            lane: self.lane,
+            offset,
+        }
     }
 
     /// The 32-bit registers that it fills.
@@ -57,7 +60,12 @@ pub struct Batch {
 }
 
 /// By lane: the cells that `depth` iterations load from memory, and those that they store.
-fn cells(stream: &Stream, index: usize, motion: &Motion, depth: i64) -> [BTreeMap<i64, Vec<Cell>>; 2] {
+fn cells(
+    stream: &Stream,
+    index: usize,
+    motion: &Motion,
+    depth: i64,
+) -> [BTreeMap<i64, Vec<Cell>>; 2] {
     let mut found = [BTreeMap::<i64, Vec<Cell>>::new(), BTreeMap::new()];
     let (mut known, mut stored) = (HashSet::new(), HashSet::new());
     for iteration in 0..depth {
@@ -65,9 +73,21 @@ fn cells(stream: &Stream, index: usize, motion: &Motion, depth: i64) -> [BTreeMa
             let at = stream.position(access, iteration);
             let key = (at, access.instruction.accessed_type());
             let is_new = known.insert(key);
-            if (if access.writes { stored.insert(key) } else { is_new }) && motion.moves(index, access) {
-                let cell = Cell { offset: at.offset, size: access.size, access: access.instruction };
-                found[usize::from(access.writes)].entry(at.lane).or_default().push(cell);
+            if (if access.writes {
+                stored.insert(key)
+            } else {
+                is_new
+            }) && motion.moves(index, access)
+            {
+                let cell = Cell {
+                    offset: at.offset,
+                    size: access.size,
+                    access: access.instruction,
+                };
+                found[usize::from(access.writes)]
+                    .entry(at.lane)
+                    .or_default()
+                    .push(cell);
             }
         }
     }
@@ -77,26 +97,66 @@ fn cells(stream: &Stream, index: usize, motion: &Motion, depth: i64) -> [BTreeMa
 /// Whether all the bytes around a stream's loads are loaded by neighbouring iterations, so that
 /// a window may reach into them.
 pub fn can_shift(module: Module, stream: &Stream) -> bool {
-    let mut cells: Vec<Cell> = stream.accesses.iter().map(|a| Cell { offset: a.offset, size: a.size, access: a.instruction }).collect();
+    let mut cells: Vec<Cell> = stream
+        .accesses
+        .iter()
+        .map(|a| Cell {
+            offset: a.offset,
+            size: a.size,
+            access: a.instruction,
+        })
+        .collect();
     cells.sort_by_key(|cell| cell.offset);
     let (low, high) = stream.extent();
-    let Some(stride) = stream.stride.as_constant().filter(|stride| (1..=high - low).contains(&stride.abs())) else { return false };
-    stream.accesses.iter().all(|access| access.is_movable && !access.writes)
+    let Some(stride) = stream
+        .stride
+        .as_constant()
+        .filter(|stride| (1..=high - low).contains(&stride.abs()))
+    else {
+        return false;
+    };
+    stream
+        .accesses
+        .iter()
+        .all(|access| access.is_movable && !access.writes)
         && is_dense(&cells, low, high)
-        && cells.iter().all(|cell| cell.size < VECTOR && cell.fits(module, low) && cell.fits(module, low + stride))
+        && cells.iter().all(|cell| {
+            cell.size < VECTOR && cell.fits(module, low) && cell.fits(module, low + stride)
+        })
 }
 
 fn window(mut cells: Vec<Cell>) -> Piece {
     cells.sort_by_key(|cell| cell.offset);
-    let (first, end) = (cells[0], cells.iter().map(|cell| cell.offset + cell.size).max().unwrap_or(0));
-    Piece { offset: first.offset, size: end - first.offset, alignment: first.access.alignment(), cells }
+    let (first, end) = (
+        cells[0],
+        cells
+            .iter()
+            .map(|cell| cell.offset + cell.size)
+            .max()
+            .unwrap_or(0),
+    );
+    Piece {
+        offset: first.offset,
+        size: end - first.offset,
+        alignment: first.access.alignment(),
+        cells,
+    }
 }
 
 impl Batch {
     /// A batch of the streams that have a layout.
-    pub fn new(survey: &Survey<'_>, motion: &Motion, layouts: &[Option<Layout>], depth: i64) -> Batch {
+    pub fn new(
+        survey: &Survey<'_>,
+        motion: &Motion,
+        layouts: &[Option<Layout>],
+        depth: i64,
+    ) -> Batch {
         let module = survey.memory.function.module();
-        let mut batch = Batch { depth, repeats: survey.region.cycle.is_some(), ..Batch::default() };
+        let mut batch = Batch {
+            depth,
+            repeats: survey.region.cycle.is_some(),
+            ..Batch::default()
+        };
         for (index, (stream, layout)) in survey.streams.iter().zip(layouts).enumerate() {
             let Some(layout) = *layout else { continue };
             let step = stream.stride.as_constant().unwrap_or(0) * depth;
@@ -104,10 +164,21 @@ impl Batch {
                 lanes.into_iter().flat_map(move |(lane, cells)| {
                     let pieces = match layout {
                         Layout::Shifted => vec![window(cells)],
-                        Layout::Aligned(aligned) => cover(module, cells, aligned.at_most(1 << step.trailing_zeros().min(5))),
+                        Layout::Aligned(aligned) => cover(
+                            module,
+                            cells,
+                            aligned.at_most(1 << step.trailing_zeros().min(5)),
+                        ),
                     };
                     let is_shifted = layout == Layout::Shifted;
-                    pieces.into_iter().map(move |piece| Transfer { stream: index, lane, piece, is_shifted, carried_from: None, hint: Hint::default() })
+                    pieces.into_iter().map(move |piece| Transfer {
+                        stream: index,
+                        lane,
+                        piece,
+                        is_shifted,
+                        carried_from: None,
+                        hint: Hint::default(),
+                    })
                 })
             };
             let [loads, stores] = cells(stream, index, motion, depth);
@@ -116,7 +187,10 @@ impl Batch {
         }
         for load in batch.loads.iter().filter(|load| load.is_shifted) {
             let beyond = (VECTOR + (-load.piece.size).rem_euclid(VECTOR)) as u64;
-            let stride = survey.streams[load.stream].stride.constant_term().unsigned_abs();
+            let stride = survey.streams[load.stream]
+                .stride
+                .constant_term()
+                .unsigned_abs();
             batch.reserve = batch.reserve.max(beyond.div_ceil(stride) as i64);
         }
         batch.carry(survey);
@@ -128,7 +202,11 @@ impl Batch {
         for index in 0..self.loads.len() {
             let load = &self.loads[index];
             let stream = &survey.streams[load.stream];
-            if stream.is_written() || stream.is_stationary() || load.is_shifted || load.piece.is_wide() {
+            if stream.is_written()
+                || stream.is_stationary()
+                || load.is_shifted
+                || load.piece.is_wide()
+            {
                 continue;
             }
             let ahead = stream.advance(load.position(load.piece.offset), self.depth);
@@ -148,11 +226,22 @@ impl Batch {
 
     /// How many fewer accesses widening leaves.
     pub fn saved(&self) -> usize {
-        self.transfers().map(|transfer| transfer.piece.cells.len() - 1).sum()
+        self.transfers()
+            .map(|transfer| transfer.piece.cells.len() - 1)
+            .sum()
     }
 
     pub fn widest(&self, stream: usize) -> Option<i64> {
-        let wide = self.transfers().filter(|transfer| transfer.stream == stream && transfer.piece.is_wide());
-        wide.map(|transfer| if transfer.is_shifted { VECTOR } else { transfer.piece.size }).max()
+        let wide = self
+            .transfers()
+            .filter(|transfer| transfer.stream == stream && transfer.piece.is_wide());
+        wide.map(|transfer| {
+            if transfer.is_shifted {
+                VECTOR
+            } else {
+                transfer.piece.size
+            }
+        })
+        .max()
     }
 }

@@ -7,7 +7,10 @@ use crate::analysis::pattern::Spread;
 use crate::llvm::Op;
 
 pub fn knob(name: &str, default: i64) -> i64 {
-    std::env::var(name).ok().and_then(|text| text.parse().ok()).unwrap_or(default)
+    std::env::var(name)
+        .ok()
+        .and_then(|text| text.parse().ok())
+        .unwrap_or(default)
 }
 
 pub const MAX_DEPTH: i64 = 64;
@@ -30,7 +33,10 @@ fn floor_power_of_two(number: i64) -> i64 {
 
 /// Whether neighbouring threads are far apart, so that each walks memory of its own.
 pub fn is_row_walk(survey: &Survey<'_>, stream: usize) -> bool {
-    let is_walk = survey.streams[stream].stride.as_constant().is_some_and(|stride| (1..=128).contains(&stride.abs()));
+    let is_walk = survey.streams[stream]
+        .stride
+        .as_constant()
+        .is_some_and(|stride| (1..=128).contains(&stride.abs()));
     is_walk && !matches!(survey.patterns[stream].spread, Spread::Bytes(-31..=31))
 }
 
@@ -39,17 +45,26 @@ pub fn depth(context: &Context<'_>, survey: &Survey<'_>, motion: &Motion, sample
     if let Some(chosen) = survey.policy.choices.depth {
         return i64::from(chosen).clamp(1, MAX_DEPTH);
     }
-    let words: i64 = sample.loads.iter().map(|load| load.words()).sum::<i64>() + sample.depth * motion.early.len() as i64;
-    let taken = context.pressure.in_block(survey.region.instructions[0].block());
+    let words: i64 = sample.loads.iter().map(|load| load.words()).sum::<i64>()
+        + sample.depth * motion.early.len() as i64;
+    let taken = context
+        .pressure
+        .in_block(survey.region.instructions[0].block());
     let free = i64::from(REGISTERS) - i64::from(taken);
     let budget = knob("WORDS", 32).min(free + knob("SLACK", 0));
     let by_registers = budget * sample.depth / words.max(1);
-    floor_power_of_two(by_registers.min(knob("BODY", MAX_BATCH_SIZE) / survey.region.instructions.len() as i64)).min(MAX_DEPTH)
+    floor_power_of_two(
+        by_registers.min(knob("BODY", MAX_BATCH_SIZE) / survey.region.instructions.len() as i64),
+    )
+    .min(MAX_DEPTH)
 }
 
 /// How often the source's loop body is repeated in the region, going by its streams.
 fn unrolling(survey: &Survey<'_>) -> i64 {
-    let moving = survey.streams.iter().filter(|stream| !stream.is_stationary());
+    let moving = survey
+        .streams
+        .iter()
+        .filter(|stream| !stream.is_stationary());
     let repeats = moving.map(|stream| stream.loads().count().max(stream.stores().count()));
     repeats.min().unwrap_or(1).clamp(1, 8) as i64
 }
@@ -61,19 +76,31 @@ pub fn least_trips(survey: &Survey<'_>) -> i64 {
 
 /// The depth of the batch that takes what the main one leaves.
 pub fn shallow_depth(survey: &Survey<'_>, deep: i64, filling: i64) -> i64 {
-    floor_power_of_two(knob("SHALLOW", 4) / unrolling(survey)).max(filling).min(deep)
+    floor_power_of_two(knob("SHALLOW", 4) / unrolling(survey))
+        .max(filling)
+        .min(deep)
 }
 
 pub fn loop_pays(survey: &Survey<'_>, motion: &Motion, resident: &Batch, deep: &Batch) -> bool {
     let region = survey.region;
-    let accesses = survey.streams.iter().map(|stream| stream.accesses.len()).sum::<usize>() + survey.loose.len();
+    let accesses = survey
+        .streams
+        .iter()
+        .map(|stream| stream.accesses.len())
+        .sum::<usize>()
+        + survey.loose.len();
     if region.instructions.len() > knob("HEAVY", 48) as usize * accesses {
         return false;
     }
     let loads = deep.loads.len() + deep.saved();
-    let has_stores = region.instructions.iter().any(|&at| !survey.memory.effect(at).writes.is_empty());
+    let has_stores = region
+        .instructions
+        .iter()
+        .any(|&at| !survey.memory.effect(at).writes.is_empty());
     let is_rolled = survey.trips.has_runtime_step() || survey.trips.has_side_exits();
-    let overlaps_latency = deep.depth > 1 && loads + motion.early.len() > 0 && (has_stores || is_rolled || knob("DEEPEN", 0) > 0);
+    let overlaps_latency = deep.depth > 1
+        && loads + motion.early.len() > 0
+        && (has_stores || is_rolled || knob("DEEPEN", 0) > 0);
     deep.saved() > 0 || resident.transfers().next().is_some() || overlaps_latency
 }
 
@@ -83,7 +110,11 @@ pub fn waits(survey: &Survey<'_>, motion: &Motion) -> usize {
     for &instruction in &survey.region.instructions {
         match survey.find(instruction) {
             Some((stream, access)) if !access.writes && motion.moves(stream, access) => {
-                let is_tested = |&other: &usize| motion.apart.contains(&(stream.min(other), stream.max(other)));
+                let is_tested = |&other: &usize| {
+                    motion
+                        .apart
+                        .contains(&(stream.min(other), stream.max(other)))
+                };
                 if is_blocked || stored.iter().any(is_tested) {
                     (waits, is_blocked) = (waits + 1, false);
                     stored.clear();
@@ -91,7 +122,11 @@ pub fn waits(survey: &Survey<'_>, motion: &Motion) -> usize {
             }
             Some((stream, access)) if access.writes => stored.push(stream),
             _ if instruction.op() == Op::Store => stored.push(usize::MAX),
-            _ => is_blocked |= !stored.is_empty() && instruction.is_terminator() && instruction.block().branch().is_some(),
+            _ => {
+                is_blocked |= !stored.is_empty()
+                    && instruction.is_terminator()
+                    && instruction.block().branch().is_some()
+            }
         }
     }
     waits
@@ -102,5 +137,8 @@ pub fn trace_pays(saved: usize, waits: usize, tests: usize) -> bool {
 }
 
 pub fn l2_prefetch(survey: &Survey<'_>, stream: usize) -> Option<u32> {
-    (is_row_walk(survey, stream) && !survey.patterns[stream].is_revisited && !survey.streams[stream].is_written()).then_some(256)
+    (is_row_walk(survey, stream)
+        && !survey.patterns[stream].is_revisited
+        && !survey.streams[stream].is_written())
+    .then_some(256)
 }

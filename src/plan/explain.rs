@@ -49,31 +49,57 @@ pub fn describe(memory: &Memory<'_>, instruction: Value) -> String {
     let what = match (instruction.op(), instruction.callee()) {
         (_, Some(callee)) => format!("the call of `{}`", callee.name()),
         _ if instruction.assembly().is_some() => "inline assembly".to_owned(),
-        _ if instruction.is_volatile() => format!("the volatile access through `{}`", memory.name_accessed(instruction)),
-        (Op::Store, _) if instruction.is_plain_access() => format!("the store through `{}`", memory.name_accessed(instruction)),
-        _ if instruction.address().is_some() => format!("the atomic access through `{}`", memory.name_accessed(instruction)),
+        _ if instruction.is_volatile() => format!(
+            "the volatile access through `{}`",
+            memory.name_accessed(instruction)
+        ),
+        (Op::Store, _) if instruction.is_plain_access() => {
+            format!("the store through `{}`", memory.name_accessed(instruction))
+        }
+        _ if instruction.address().is_some() => format!(
+            "the atomic access through `{}`",
+            memory.name_accessed(instruction)
+        ),
         (Op::Call | Op::Invoke, _) => "an indirect call".to_owned(),
         (Op::Fence, _) => "a fence".to_owned(),
         (Op::Br, _) => "the branch".to_owned(),
         _ => "an instruction".to_owned(),
     };
-    instruction.location().map_or(what.clone(), |at| format!("{what} at line {}", at.line))
+    instruction
+        .location()
+        .map_or(what.clone(), |at| format!("{what} at line {}", at.line))
 }
 
 impl Refusal {
     fn words(self, memory: &Memory<'_>) -> (String, Option<&'static str>) {
         match self {
-            Refusal::Shape => ("its control flow or its bounds are too irregular".into(), Some("use one counter and one bound")),
-            Refusal::Pinned(by) => (format!("{} must not be copied or passed", describe(memory, by)), Some("move it out of the loop")),
+            Refusal::Shape => (
+                "its control flow or its bounds are too irregular".into(),
+                Some("use one counter and one bound"),
+            ),
+            Refusal::Pinned(by) => (
+                format!("{} must not be copied or passed", describe(memory, by)),
+                Some("move it out of the loop"),
+            ),
             Refusal::UnknownExit(branch) => (
-                format!("{} depends on values that are not known in advance", describe(memory, branch)),
+                format!(
+                    "{} depends on values that are not known in advance",
+                    describe(memory, branch)
+                ),
                 Some("compute the number of iterations first"),
             ),
             Refusal::Blocked(load, by) => (
-                format!("the loads of `{}` cannot pass {}", memory.name_accessed(load), describe(memory, by)),
+                format!(
+                    "the loads of `{}` cannot pass {}",
+                    memory.name_accessed(load),
+                    describe(memory, by)
+                ),
                 Some("use __restrict__ if they never overlap"),
             ),
-            Refusal::Limit(what, most) => (format!("there are more than {most} {what}"), Some("split the code, or use __restrict__")),
+            Refusal::Limit(what, most) => (
+                format!("there are more than {most} {what}"),
+                Some("split the code, or use __restrict__"),
+            ),
             Refusal::Hopeless => ("its guard could never pass".into(), None),
             Refusal::Forbidden => ("guards are off".into(), Some("use guards=profitable")),
             Refusal::Short => ("it has too few iterations".into(), None),
@@ -84,7 +110,12 @@ impl Refusal {
 
 impl<'r> Account<'r> {
     pub fn new(remarks: &'r mut Remarks) -> Account<'r> {
-        Account { remarks, tagged: HashSet::new(), explained: HashSet::new(), refused: HashMap::new() }
+        Account {
+            remarks,
+            tagged: HashSet::new(),
+            explained: HashSet::new(),
+            refused: HashMap::new(),
+        }
     }
 
     /// Must be called once loads have been erased, as new ones may take their identities.
@@ -93,68 +124,161 @@ impl<'r> Account<'r> {
     }
 
     pub fn polled(&mut self, memory: &Memory<'_>, load: Value) {
-        let text = format!("load of `{}` not tagged: it is volatile or atomic", memory.name_accessed(load));
-        self.emit(memory, load, Remark::new(RemarkKind::Missed, "NotTagged", text));
+        let text = format!(
+            "load of `{}` not tagged: it is volatile or atomic",
+            memory.name_accessed(load)
+        );
+        self.emit(
+            memory,
+            load,
+            Remark::new(RemarkKind::Missed, "NotTagged", text),
+        );
     }
 
     fn emit(&mut self, memory: &Memory<'_>, access: Value, remark: Remark) {
-        self.remarks.emit(memory.function, Some(access), remark.about(Some(memory.name_accessed(access))));
+        self.remarks.emit(
+            memory.function,
+            Some(access),
+            remark.about(Some(memory.name_accessed(access))),
+        );
     }
 
     pub fn tagged(&mut self, memory: &Memory<'_>, load: Value, source: Source) {
         self.tagged.insert(load);
-        let text = format!("tagged the load of `{}` as invariant (source: {source})", memory.name_accessed(load));
+        let text = format!(
+            "tagged the load of `{}` as invariant (source: {source})",
+            memory.name_accessed(load)
+        );
         self.emit(memory, load, Remark::new(RemarkKind::Done, "Tagged", text));
     }
 
     pub fn widened(&mut self, memory: &Memory<'_>, access: Value, bytes: i64, source: Source) {
-        let kind = if access.op() == Op::Load { "loads" } else { "stores" };
-        let text = format!("widened {kind} of `{}` to {} bits (source: {source})", memory.name_accessed(access), 8 * bytes);
-        self.emit(memory, access, Remark::new(RemarkKind::Done, "Widened", text));
+        let kind = if access.op() == Op::Load {
+            "loads"
+        } else {
+            "stores"
+        };
+        let text = format!(
+            "widened {kind} of `{}` to {} bits (source: {source})",
+            memory.name_accessed(access),
+            8 * bytes
+        );
+        self.emit(
+            memory,
+            access,
+            Remark::new(RemarkKind::Done, "Widened", text),
+        );
     }
 
     pub fn hinted(&mut self, memory: &Memory<'_>, load: Value, qualifiers: &str) {
-        let text = format!("gave loads of `{}` the cache hint {qualifiers}", memory.name_accessed(load));
+        let text = format!(
+            "gave loads of `{}` the cache hint {qualifiers}",
+            memory.name_accessed(load)
+        );
         self.emit(memory, load, Remark::new(RemarkKind::Done, "Hinted", text));
     }
 
-    fn not_widened(&mut self, memory: &Memory<'_>, load: Value, reason: &str, remedy: Option<&str>) {
-        let text = format!("loads of `{}` not widened: {reason}", memory.name_accessed(load));
-        self.emit(memory, load, Remark::new(RemarkKind::Missed, "NotWidened", text).with_remedy(remedy));
+    fn not_widened(
+        &mut self,
+        memory: &Memory<'_>,
+        load: Value,
+        reason: &str,
+        remedy: Option<&str>,
+    ) {
+        let text = format!(
+            "loads of `{}` not widened: {reason}",
+            memory.name_accessed(load)
+        );
+        self.emit(
+            memory,
+            load,
+            Remark::new(RemarkKind::Missed, "NotWidened", text).with_remedy(remedy),
+        );
     }
 
-    pub fn refused(&mut self, memory: &Memory<'_>, first: Value, instructions: impl Iterator<Item = Value>, refusal: Refusal, is_loop: bool) {
+    pub fn refused(
+        &mut self,
+        memory: &Memory<'_>,
+        first: Value,
+        instructions: impl Iterator<Item = Value>,
+        refusal: Refusal,
+        is_loop: bool,
+    ) {
         for load in instructions.filter(|at| at.op() == Op::Load) {
             self.refused.entry(load).or_insert(refusal);
         }
         if is_loop && !matches!(refusal, Refusal::Short) || matches!(refusal, Refusal::Limit(..)) {
             let (reason, remedy) = refusal.words(memory);
-            let text = format!("no fast copy of this {}: {reason}", if is_loop { "loop" } else { "code" });
-            self.emit(memory, first, Remark::new(RemarkKind::Missed, "NotGuarded", text).with_remedy(remedy));
+            let text = format!(
+                "no fast copy of this {}: {reason}",
+                if is_loop { "loop" } else { "code" }
+            );
+            self.emit(
+                memory,
+                first,
+                Remark::new(RemarkKind::Missed, "NotGuarded", text).with_remedy(remedy),
+            );
         }
     }
 
     pub fn copied(&mut self, draft: &Draft<'_>) {
         let (survey, plan, memory) = (&draft.survey, &draft.plan, draft.survey.memory);
         let version = &plan.versions[0];
-        let depth = version.batches.iter().map(|batch| batch.depth).max().unwrap_or(1);
+        let depth = version
+            .batches
+            .iter()
+            .map(|batch| batch.depth)
+            .max()
+            .unwrap_or(1);
         let mut text = match survey.region.cycle {
-            Some(_) => format!("made a fast copy of this loop that issues the loads of {depth} iteration{} together", if depth == 1 { "" } else { "s" }),
+            Some(_) => format!(
+                "made a fast copy of this loop that issues the loads of {depth} iteration{} together",
+                if depth == 1 { "" } else { "s" }
+            ),
             None => "made a fast copy of this code that issues its loads together".to_owned(),
         };
-        let kept: indexmap::IndexSet<String> = plan.resident.transfers().map(|kept| format!("`{}`", survey.name(kept.stream))).collect();
+        let kept: indexmap::IndexSet<String> = plan
+            .resident
+            .transfers()
+            .map(|kept| format!("`{}`", survey.name(kept.stream)))
+            .collect();
         if !kept.is_empty() {
-            text += &format!(" and keeps {} in registers", kept.into_iter().collect::<Vec<_>>().join(", "));
+            text += &format!(
+                " and keeps {} in registers",
+                kept.into_iter().collect::<Vec<_>>().join(", ")
+            );
         }
         let mut guard = plan.guard.describe(&survey.atoms);
         guard.extend(version.guard.describe(&survey.atoms));
         guard.extend(plan.motion.checks.iter().map(|&(access, stream)| {
-            format!("in each batch, `{}` misses `{}`", memory.name_accessed(access), survey.name(stream))
+            format!(
+                "in each batch, `{}` misses `{}`",
+                memory.name_accessed(access),
+                survey.name(stream)
+            )
         }));
         guard.dedup();
-        let source = if guard.is_empty() { None } else { Some(Source::Guard) }.max(plan.motion.source).unwrap_or(Source::Proof);
-        let remark = Remark { guard, ..Remark::new(RemarkKind::Done, "Guarded", format!("{text} (source: {source})")) };
-        let first = survey.region.instructions.iter().copied().find(|&at| survey.find(at).is_some());
+        let source = if guard.is_empty() {
+            None
+        } else {
+            Some(Source::Guard)
+        }
+        .max(plan.motion.source)
+        .unwrap_or(Source::Proof);
+        let remark = Remark {
+            guard,
+            ..Remark::new(
+                RemarkKind::Done,
+                "Guarded",
+                format!("{text} (source: {source})"),
+            )
+        };
+        let first = survey
+            .region
+            .instructions
+            .iter()
+            .copied()
+            .find(|&at| survey.find(at).is_some());
         self.remarks.emit(memory.function, first, remark);
         (0..survey.streams.len()).for_each(|stream| self.copied_stream(draft, stream));
     }
@@ -162,32 +286,71 @@ impl<'r> Account<'r> {
     fn copied_stream(&mut self, draft: &Draft<'_>, index: usize) {
         let (survey, plan, memory) = (&draft.survey, &draft.plan, draft.survey.memory);
         let stream = &survey.streams[index];
-        self.explained.extend(stream.accesses.iter().map(|access| access.instruction));
-        for load in stream.loads().filter(|load| plan.tagged[index] && load.is_movable) {
+        self.explained
+            .extend(stream.accesses.iter().map(|access| access.instruction));
+        for load in stream
+            .loads()
+            .filter(|load| plan.tagged[index] && load.is_movable)
+        {
             self.tagged(memory, load.instruction, Source::Guard);
         }
         let widths = draft.widths[index];
         let batches = plan.versions.iter().flat_map(|version| &version.batches);
-        let transfers: Vec<_> = batches.flat_map(Batch::transfers).filter(|transfer| transfer.stream == index).collect();
-        for side in [stream.loads().next(), stream.stores().next()].into_iter().flatten().map(|access| access.instruction) {
-            let own = transfers.iter().filter(|transfer| transfer.piece.cells[0].access.op() == side.op());
-            let sizes = own.filter(|transfer| transfer.piece.is_wide()).map(|wide| if wide.is_shifted { super::batch::VECTOR } else { wide.piece.size });
+        let transfers: Vec<_> = batches
+            .flat_map(Batch::transfers)
+            .filter(|transfer| transfer.stream == index)
+            .collect();
+        for side in [stream.loads().next(), stream.stores().next()]
+            .into_iter()
+            .flatten()
+            .map(|access| access.instruction)
+        {
+            let own = transfers
+                .iter()
+                .filter(|transfer| transfer.piece.cells[0].access.op() == side.op());
+            let sizes = own.filter(|transfer| transfer.piece.is_wide()).map(|wide| {
+                if wide.is_shifted {
+                    super::batch::VECTOR
+                } else {
+                    wide.piece.size
+                }
+            });
             if let Some(bytes) = sizes.max() {
-                self.widened(memory, side, bytes, if widths.hoped == widths.proved { widths.source } else { Source::Guard });
+                self.widened(
+                    memory,
+                    side,
+                    bytes,
+                    if widths.hoped == widths.proved {
+                        widths.source
+                    } else {
+                        Source::Guard
+                    },
+                );
             }
         }
-        let Some(load) = stream.loads().next().map(|load| load.instruction) else { return };
+        let Some(load) = stream.loads().next().map(|load| load.instruction) else {
+            return;
+        };
         if let Some(hinted) = transfers.iter().find(|transfer| !transfer.hint.is_none()) {
             self.hinted(memory, load, &hinted.hint.qualifiers());
         }
-        if let Some(&(_, by)) = plan.motion.blocked.iter().find(|&&(blocked, _)| blocked == index) {
+        if let Some(&(_, by)) = plan
+            .motion
+            .blocked
+            .iter()
+            .find(|&&(blocked, _)| blocked == index)
+        {
             let (reason, remedy) = Refusal::Blocked(load, by).words(memory);
             self.not_widened(memory, load, &reason, remedy);
         } else if draft.widest(index).is_none() && !stream.is_stationary() {
             let reason = match survey.patterns[index].spread {
                 _ if !plan.motion.hoisted[index] => "they do not run in every iteration",
-                Spread::Bytes(bytes) if bytes != 0 && bytes.abs() < 16 => "neighbouring threads load the neighbouring elements",
-                _ if cost::is_row_walk(survey, index) && survey.policy.guards == Guards::Never => "their alignment is not proved",
+                Spread::Bytes(bytes) if bytes != 0 && bytes.abs() < 16 => {
+                    "neighbouring threads load the neighbouring elements"
+                }
+                _ if cost::is_row_walk(survey, index) && survey.policy.guards == Guards::Never => {
+                    "their alignment is not proved"
+                }
                 _ => "no two of them are adjacent",
             };
             self.not_widened(memory, load, reason, None);
@@ -195,49 +358,102 @@ impl<'r> Account<'r> {
     }
 
     /// Explains loads that have neighbours but stay narrow, unless a fast copy takes them.
-    pub fn narrow(&mut self, memory: &Memory<'_>, policy: &Policy, load: Value, obstacle: Option<Value>) {
+    pub fn narrow(
+        &mut self,
+        memory: &Memory<'_>,
+        policy: &Policy,
+        load: Value,
+        obstacle: Option<Value>,
+    ) {
         if self.explained.contains(&load) {
             return;
         }
         let (cause, remedy) = match obstacle {
-            Some(by) => (format!("{} lies between them", describe(memory, by)), "use __restrict__, or load them together"),
-            None => ("their alignment is not proved".to_owned(), "use assume-align=16, facts=FILE or an aligned type"),
+            Some(by) => (
+                format!("{} lies between them", describe(memory, by)),
+                "use __restrict__, or load them together",
+            ),
+            None => (
+                "their alignment is not proved".to_owned(),
+                "use assume-align=16, facts=FILE or an aligned type",
+            ),
         };
-        self.not_widened(memory, load, &format!("{cause}{}", self.why_unguarded(memory, policy, load)), Some(remedy));
+        self.not_widened(
+            memory,
+            load,
+            &format!("{cause}{}", self.why_unguarded(memory, policy, load)),
+            Some(remedy),
+        );
     }
 
     fn why_unguarded(&self, memory: &Memory<'_>, policy: &Policy, load: Value) -> String {
         match self.refused.get(&load) {
             _ if policy.guards == Guards::Never => ", and guards are off".to_owned(),
-            Some(Refusal::Unprofitable) | None if policy.guards == Guards::Always => ", and no guard can tell".to_owned(),
+            Some(Refusal::Unprofitable) | None if policy.guards == Guards::Always => {
+                ", and no guard can tell".to_owned()
+            }
             Some(limit @ Refusal::Limit(..)) => format!(", and {}", limit.words(memory).0),
             _ => ", and a guard would cost more than it gains".to_owned(),
         }
     }
 
-    pub fn not_tagged(&mut self, memory: &Memory<'_>, policy: &Policy, load: Value, obstacle: Option<Obstacle>) {
+    pub fn not_tagged(
+        &mut self,
+        memory: &Memory<'_>,
+        policy: &Policy,
+        load: Value,
+        obstacle: Option<Obstacle>,
+    ) {
         if self.tagged.contains(&load) {
             return;
         }
         let (reason, remedy) = match obstacle {
-            None => ("it may not be in global memory".to_owned(), Some("pass the pointer as a kernel argument, or use guards=always")),
+            None => (
+                "it may not be in global memory".to_owned(),
+                Some("pass the pointer as a kernel argument, or use guards=always"),
+            ),
             Some(Obstacle::Callers) => (
                 "a caller may pass memory that the launch writes".to_owned(),
                 Some("use __restrict__ on the kernel's pointers, or let the function be inlined"),
             ),
             Some(Obstacle::Outside(by)) => {
-                let whose = if memory.effect(by).reveals == Reveals::PreviousGrid { "the previous grid" } else { "other blocks, other grids or the host" };
-                (format!("{} may reveal writes by {whose}", describe(memory, by)), Some("use __ldg where the data cannot change"))
+                let whose = if memory.effect(by).reveals == Reveals::PreviousGrid {
+                    "the previous grid"
+                } else {
+                    "other blocks, other grids or the host"
+                };
+                (
+                    format!("{} may reveal writes by {whose}", describe(memory, by)),
+                    Some("use __ldg where the data cannot change"),
+                )
             }
             Some(Obstacle::Write(by)) if memory.name_accessed(by) == memory.name_accessed(load) => {
-                (format!("the kernel writes it too, in {}", describe(memory, by)), None)
+                (
+                    format!("the kernel writes it too, in {}", describe(memory, by)),
+                    None,
+                )
             }
             Some(Obstacle::Write(by)) => (
-                format!("may overlap {}{}", describe(memory, by), self.why_unguarded(memory, policy, load)),
-                Some(if policy.guards == Guards::Always { "use __restrict__ or facts=FILE" } else { "use guards=always or __restrict__" }),
+                format!(
+                    "may overlap {}{}",
+                    describe(memory, by),
+                    self.why_unguarded(memory, policy, load)
+                ),
+                Some(if policy.guards == Guards::Always {
+                    "use __restrict__ or facts=FILE"
+                } else {
+                    "use guards=always or __restrict__"
+                }),
             ),
         };
-        let text = format!("load of `{}` not tagged: {reason}", memory.name_accessed(load));
-        self.emit(memory, load, Remark::new(RemarkKind::Missed, "NotTagged", text).with_remedy(remedy));
+        let text = format!(
+            "load of `{}` not tagged: {reason}",
+            memory.name_accessed(load)
+        );
+        self.emit(
+            memory,
+            load,
+            Remark::new(RemarkKind::Missed, "NotTagged", text).with_remedy(remedy),
+        );
     }
 }

@@ -8,10 +8,10 @@ use super::motion::{self, Motion};
 use super::survey::{Context, Premises, Survey};
 use super::thread_writes::ThreadWrites;
 use super::versions::{self, Layouts, Version, Widths};
+use crate::analysis::pattern::Spread;
 use crate::analysis::poly::Poly;
 use crate::analysis::region::Region;
 use crate::analysis::streams::{MAX_DISTANCE, Stream};
-use crate::analysis::pattern::Spread;
 use crate::llvm::{Op, Value};
 use crate::options::Guards;
 
@@ -52,7 +52,11 @@ pub struct FastCopy {
 }
 
 fn resident_words(stream: &Stream) -> i64 {
-    let mut cells: Vec<_> = stream.accesses.iter().map(|access| (access.offset, access.size)).collect();
+    let mut cells: Vec<_> = stream
+        .accesses
+        .iter()
+        .map(|access| (access.offset, access.size))
+        .collect();
     cells.sort_unstable();
     cells.dedup();
     cells.iter().map(|(_, size)| (size + 3) / 4).sum()
@@ -61,18 +65,34 @@ fn resident_words(stream: &Stream) -> i64 {
 /// Moves every load that can go, and the stores that gain from it.
 fn choose_motion(survey: &Survey<'_>, widths: &[Widths], only_wide: bool) -> Motion {
     let count = survey.streams.len();
-    let everything = Motion { hoisted: vec![true; count], sunk: vec![true; count], ..Motion::default() };
-    let sample = Layouts { survey, motion: &everything, widths }.sample();
+    let everything = Motion {
+        hoisted: vec![true; count],
+        sunk: vec![true; count],
+        ..Motion::default()
+    };
+    let sample = Layouts {
+        survey,
+        motion: &everything,
+        widths,
+    }
+    .sample();
     let (mut hoisted, mut sunk, mut room) = (Vec::new(), Vec::new(), cost::MAX_RESIDENT_WORDS);
     for (index, stream) in survey.streams.iter().enumerate() {
-        let is_presumed = stream.loads().any(|load| survey.presumed.contains(&load.instruction));
+        let is_presumed = stream
+            .loads()
+            .any(|load| survey.presumed.contains(&load.instruction));
         if survey.region.cycle.is_some() && stream.is_stationary() {
             room -= resident_words(stream);
             hoisted.push(room >= 0 || is_presumed);
             sunk.push(room >= 0);
         } else {
             hoisted.push(!only_wide || is_presumed || sample.widest(index).is_some());
-            sunk.push(sample.stores.iter().any(|store| store.stream == index && store.piece.is_wide()));
+            sunk.push(
+                sample
+                    .stores
+                    .iter()
+                    .any(|store| store.stream == index && store.piece.is_wide()),
+            );
         }
     }
     motion::decide(survey, hoisted, sunk)
@@ -81,19 +101,32 @@ fn choose_motion(survey: &Survey<'_>, widths: &[Widths], only_wide: bool) -> Mot
 /// Whether a load that the guard makes ahead of time gets the value that it would in its place.
 fn keeps_its_value(survey: &Survey<'_>, motion: &Motion, load: Value) -> bool {
     let region = survey.region;
-    let may_precede = |store: Value| region.cycle.is_some() || region.position(store) < region.position(load);
+    let may_precede =
+        |store: Value| region.cycle.is_some() || region.position(store) < region.position(load);
     let Some((index, read)) = survey.find(load) else {
-        let mut writers = region.instructions.iter().filter(|&&at| may_precede(at) && !survey.memory.effect(at).writes.is_empty());
+        let mut writers = region
+            .instructions
+            .iter()
+            .filter(|&&at| may_precede(at) && !survey.memory.effect(at).writes.is_empty());
         return writers.all(|&writer| survey.memory.independent(load, writer).is_some());
     };
-    let mut stores = survey.streams[index].stores().filter(|store| may_precede(store.instruction));
-    motion.hoisted[index] && stores.all(|store| store.offset + store.size <= read.offset || read.offset + read.size <= store.offset)
+    let mut stores = survey.streams[index]
+        .stores()
+        .filter(|store| may_precede(store.instruction));
+    motion.hoisted[index]
+        && stores.all(|store| {
+            store.offset + store.size <= read.offset || read.offset + read.size <= store.offset
+        })
 }
 
 fn main_guard(survey: &Survey<'_>, motion: &Motion) -> Guard {
     let mut guard = survey.trips.guard.clone();
     for &(a, b) in &motion.apart {
-        let words = format!("`{}` and `{}` do not overlap", survey.name(a), survey.name(b));
+        let words = format!(
+            "`{}` and `{}` do not overlap",
+            survey.name(a),
+            survey.name(b)
+        );
         guard.apart(&survey.atoms, &survey.spans[a], &survey.spans[b], words);
     }
     for stream in (0..survey.streams.len()).filter(|&stream| motion.uses(stream)) {
@@ -106,22 +139,41 @@ fn main_guard(survey: &Survey<'_>, motion: &Motion) -> Guard {
 }
 
 /// Extends the guard to make streams invariant: always if asked, otherwise where that costs little.
-fn tag_streams<'m>(context: &'m Context<'m>, survey: &mut Survey<'m>, premises: &Premises, motion: &Motion, guard: &mut Guard) -> Vec<bool> {
+fn tag_streams<'m>(
+    context: &'m Context<'m>,
+    survey: &mut Survey<'m>,
+    premises: &Premises,
+    motion: &Motion,
+    guard: &mut Guard,
+) -> Vec<bool> {
     let mut tagged = vec![false; survey.streams.len()];
-    let Some(mut writes) = ThreadWrites::new(context, survey.region, &premises.constants).filter(|_| survey.policy.tests_overlap) else {
+    let Some(mut writes) = ThreadWrites::new(context, survey.region, &premises.constants)
+        .filter(|_| survey.policy.tests_overlap)
+    else {
         return tagged;
     };
-    let is_nested = context.memory.analyses.loop_of(survey.region.guard_point().block()).is_some();
+    let is_nested = context
+        .memory
+        .analyses
+        .loop_of(survey.region.guard_point().block())
+        .is_some();
     let is_cheap = survey.region.cycle.is_some() && !is_nested && guard.has_overlap_test();
     let mut spare = if is_cheap { cost::MAX_TAG_TESTS } else { 0 };
     for (index, is_tagged) in tagged.iter_mut().enumerate() {
         let stream = &survey.streams[index];
         let wanted = survey.policy.of_access(survey.memory, stream.first()).nc;
-        let is_untagged = stream.loads().any(|load| load.instruction.metadata("invariant.load").is_none());
+        let is_untagged = stream
+            .loads()
+            .any(|load| load.instruction.metadata("invariant.load").is_none());
         if !motion.hoisted[index] || stream.is_written() || !is_untagged || wanted == Some(false) {
             continue;
         }
-        let Some(extra) = writes.guard_for(survey, index).map(|whole| whole.beyond(guard)) else { continue };
+        let Some(extra) = writes
+            .guard_for(survey, index)
+            .map(|whole| whole.beyond(guard))
+        else {
+            continue;
+        };
         let is_forced = survey.policy.guards == Guards::Always || wanted == Some(true);
         if extra.len() <= spare || is_forced && guard.len() + extra.len() <= 2 * cost::MAX_PAIRS {
             spare = spare.saturating_sub(extra.len());
@@ -137,22 +189,39 @@ fn tag_streams<'m>(context: &'m Context<'m>, survey: &mut Survey<'m>, premises: 
 
 impl<'m> Draft<'m> {
     /// With `only_wide`, loads that gain no width stay where they are.
-    pub fn new(context: &'m Context<'m>, region: &'m Region, mut premises: Premises, only_wide: bool) -> Result<Draft<'m>, Refusal> {
+    pub fn new(
+        context: &'m Context<'m>,
+        region: &'m Region,
+        mut premises: Premises,
+        only_wide: bool,
+    ) -> Result<Draft<'m>, Refusal> {
         const ATTEMPTS: usize = 3;
         let mut attempt = 0;
         let (mut survey, widths, motion) = loop {
             let mut survey = Survey::new(context, region, &premises)?;
             let widths = versions::widths(context, &mut survey);
             let motion = choose_motion(&survey, &widths, only_wide);
-            let unstable: Vec<Value> = survey.presumed.iter().copied().filter(|&load| !keeps_its_value(&survey, &motion, load)).collect();
+            let unstable: Vec<Value> = survey
+                .presumed
+                .iter()
+                .copied()
+                .filter(|&load| !keeps_its_value(&survey, &motion, load))
+                .collect();
             if unstable.is_empty() {
                 break (survey, widths, motion);
             }
             attempt += 1;
-            premises.banned.extend(if attempt < ATTEMPTS { unstable } else { region.instructions.clone() });
+            premises.banned.extend(if attempt < ATTEMPTS {
+                unstable
+            } else {
+                region.instructions.clone()
+            });
         };
         if motion.apart.len() + motion.checks.len() > cost::MAX_PAIRS {
-            return Err(Refusal::Limit("pairs of pointers to compare", cost::MAX_PAIRS));
+            return Err(Refusal::Limit(
+                "pairs of pointers to compare",
+                cost::MAX_PAIRS,
+            ));
         }
         let mut guard = main_guard(&survey, &motion);
         let tagged = tag_streams(context, &mut survey, &premises, &motion, &mut guard);
@@ -163,47 +232,97 @@ impl<'m> Draft<'m> {
             return Err(Refusal::Forbidden);
         }
 
-        let layouts = Layouts { survey: &survey, motion: &motion, widths: &widths };
+        let layouts = Layouts {
+            survey: &survey,
+            motion: &motion,
+            widths: &widths,
+        };
         let resident = layouts.resident();
         let (mut screen, mut is_long) = (Guard::default(), Guard::default());
         let mut versions = Vec::new();
         let pays = if region.cycle.is_some() {
             let depth = cost::depth(context, &survey, &motion, &layouts.sample());
-            let pays = |version: &Version| version.batches.iter().any(|batch| cost::loop_pays(&survey, &motion, &resident, batch));
+            let pays = |version: &Version| {
+                version
+                    .batches
+                    .iter()
+                    .any(|batch| cost::loop_pays(&survey, &motion, &resident, batch))
+            };
             let (aligned, unaligned) = (layouts.aligned(depth), layouts.unaligned(depth));
-            let least = cost::least_trips(&survey).max(aligned.batches.last().map_or(1, |batch| batch.depth));
-            if survey.atoms.bounds(&survey.trips.count).is_some_and(|(_, most)| most < least) {
+            let least = cost::least_trips(&survey)
+                .max(aligned.batches.last().map_or(1, |batch| batch.depth));
+            if survey
+                .atoms
+                .bounds(&survey.trips.count)
+                .is_some_and(|(_, most)| most < least)
+            {
                 return Err(Refusal::Short);
             }
             screen = survey.trips.screen(&survey.atoms, least);
             is_long.within(&survey.atoms, &survey.trips.count, (1, MAX_DISTANCE));
             // Where the strides are guessed, a second copy takes the other cases.
-            let needs_other = if aligned.guard.is_empty() { unaligned.batches[0].depth != depth || !unaligned.batches[0].repeats } else { premises.constants.is_empty() };
+            let needs_other = if aligned.guard.is_empty() {
+                unaligned.batches[0].depth != depth || !unaligned.batches[0].repeats
+            } else {
+                premises.constants.is_empty()
+            };
             let is_shifted_better = aligned.guard.is_empty() && needs_other;
             versions.extend((!is_shifted_better).then_some(aligned));
-            versions.extend((needs_other && (is_shifted_better || pays(&unaligned))).then_some(unaligned));
-            versions.iter().any(pays) || survey.policy.choices.depth.is_some() && versions[0].batches[0].transfers().next().is_some()
+            versions.extend(
+                (needs_other && (is_shifted_better || pays(&unaligned))).then_some(unaligned),
+            );
+            versions.iter().any(pays)
+                || survey.policy.choices.depth.is_some()
+                    && versions[0].batches[0].transfers().next().is_some()
         } else {
             let version = layouts.aligned(1);
-            let pays = cost::trace_pays(version.batches[0].saved(), cost::waits(&survey, &motion), guard.len() + version.guard.len());
+            let pays = cost::trace_pays(
+                version.batches[0].saved(),
+                cost::waits(&survey, &motion),
+                guard.len() + version.guard.len(),
+            );
             versions.push(version);
             pays
         };
-        let plan = Plan { motion, screen, guard, is_long, resident, versions, tagged };
-        Ok(Draft { survey, widths, plan, pays })
+        let plan = Plan {
+            motion,
+            screen,
+            guard,
+            is_long,
+            resident,
+            versions,
+            tagged,
+        };
+        Ok(Draft {
+            survey,
+            widths,
+            plan,
+            pays,
+        })
     }
 
     /// Whether to make the copy: it pays, or it tags loads as the user asked.
     pub fn is_wanted(&self) -> bool {
         let survey = &self.survey;
         let is_asked = |stream: usize| {
-            survey.policy.guards == Guards::Always || survey.policy.of_access(survey.memory, survey.streams[stream].first()).nc == Some(true)
+            survey.policy.guards == Guards::Always
+                || survey
+                    .policy
+                    .of_access(survey.memory, survey.streams[stream].first())
+                    .nc
+                    == Some(true)
         };
-        self.pays || (0..survey.streams.len()).any(|stream| self.plan.tagged[stream] && is_asked(stream))
+        self.pays
+            || (0..survey.streams.len()).any(|stream| self.plan.tagged[stream] && is_asked(stream))
     }
 
     pub fn widest(&self, stream: usize) -> Option<i64> {
-        self.plan.versions.iter().flat_map(|version| &version.batches).filter_map(|batch| batch.widest(stream)).max()
+        self.plan
+            .versions
+            .iter()
+            .flat_map(|version| &version.batches)
+            .filter_map(|batch| batch.widest(stream))
+            .max()
     }
 
     /// Run-time strides, as descriptors have them, that would make accesses adjacent.
@@ -216,20 +335,59 @@ impl<'m> Draft<'m> {
             if matches!(survey.patterns[index].spread, Spread::Bytes(bytes) if bytes != 0) {
                 continue;
             }
-            let siblings = survey.streams[..index].iter().filter(|other| other.base == stream.base);
-            for distance in [stream.unit.clone()].into_iter().chain(siblings.map(|other| &stream.start - &other.start)) {
-                let Some((id, scale)) = distance.as_scaled_atom() else { continue };
-                let is_described = |value: &Value| value.ty().integer_bits() == Some(64) && matches!(value.op(), Op::None | Op::Load | Op::ExtractValue);
-                let value = survey.atoms.value(id).filter(|value| is_described(value) && !guesses.iter().any(|(known, _)| known == value));
-                guesses.extend(value.filter(|_| [1, size.unsigned_abs()].contains(&scale.unsigned_abs())).map(|value| (value, size / scale.abs())));
+            let siblings = survey.streams[..index]
+                .iter()
+                .filter(|other| other.base == stream.base);
+            for distance in [stream.unit.clone()]
+                .into_iter()
+                .chain(siblings.map(|other| &stream.start - &other.start))
+            {
+                let Some((id, scale)) = distance.as_scaled_atom() else {
+                    continue;
+                };
+                let is_described = |value: &Value| {
+                    value.ty().integer_bits() == Some(64)
+                        && matches!(value.op(), Op::None | Op::Load | Op::ExtractValue)
+                };
+                let value = survey.atoms.value(id).filter(|value| {
+                    is_described(value) && !guesses.iter().any(|(known, _)| known == value)
+                });
+                guesses.extend(
+                    value
+                        .filter(|_| [1, size.unsigned_abs()].contains(&scale.unsigned_abs()))
+                        .map(|value| (value, size / scale.abs())),
+                );
             }
         }
         guesses
     }
 
     pub fn finish(self) -> FastCopy {
-        let Survey { memory, policy, atoms, recipes, trips, streams, spans, .. } = self.survey;
-        let distance = |stream: &Stream| policy.of_access(memory, stream.first()).prefetch_distance.filter(|_| stream.is_global).unwrap_or(0);
-        FastCopy { atoms, recipes, count: trips.count, prefetch: streams.iter().map(distance).collect(), streams, spans, plan: self.plan }
+        let Survey {
+            memory,
+            policy,
+            atoms,
+            recipes,
+            trips,
+            streams,
+            spans,
+            ..
+        } = self.survey;
+        let distance = |stream: &Stream| {
+            policy
+                .of_access(memory, stream.first())
+                .prefetch_distance
+                .filter(|_| stream.is_global)
+                .unwrap_or(0)
+        };
+        FastCopy {
+            atoms,
+            recipes,
+            count: trips.count,
+            prefetch: streams.iter().map(distance).collect(),
+            streams,
+            spans,
+            plan: self.plan,
+        }
     }
 }

@@ -19,14 +19,25 @@ pub struct Limits(pub HashMap<AtomId, Poly>);
 
 /// Guesses whether `step` is negative, and has the guard confirm that it is so and is small.
 fn goes_down(atoms: &Atoms, step: &Poly, guard: &mut Guard) -> bool {
-    let is_down = step.as_constant().map_or_else(|| step.leans_negative(), |step| step < 0);
-    guard.within(atoms, step, if is_down { (-MAX_DISTANCE, 0) } else { (0, MAX_DISTANCE) });
+    let is_down = step
+        .as_constant()
+        .map_or_else(|| step.leans_negative(), |step| step < 0);
+    guard.within(
+        atoms,
+        step,
+        if is_down {
+            (-MAX_DISTANCE, 0)
+        } else {
+            (0, MAX_DISTANCE)
+        },
+    );
     is_down
 }
 
 impl Limits {
     pub fn extremes(&self, atoms: &Atoms, poly: &Poly, guard: &mut Guard) -> Option<(Poly, Poly)> {
-        let counters = Some(atoms.counters(poly)).filter(|counters| counters.len() <= MAX_COUNTERS)?;
+        let counters =
+            Some(atoms.counters(poly)).filter(|counters| counters.len() <= MAX_COUNTERS)?;
         let (mut rest, mut below, mut above) = (poly.clone(), Poly::default(), Poly::default());
         for counter in counters {
             let step;
@@ -34,7 +45,11 @@ impl Limits {
             if !atoms.counters(&step).is_empty() {
                 return None;
             }
-            let side = if goes_down(atoms, &step, guard) { &mut below } else { &mut above };
+            let side = if goes_down(atoms, &step, guard) {
+                &mut below
+            } else {
+                &mut above
+            };
             *side = &*side + &(&step * self.0.get(&counter)?);
         }
         Some((&rest + &below, &rest + &above))
@@ -50,9 +65,18 @@ impl Limits {
     }
 
     /// The bytes that an access of `size` bytes may touch.
-    pub fn span(&self, atoms: &Atoms, address: &Poly, size: i64, guard: &mut Guard) -> Option<Span> {
+    pub fn span(
+        &self,
+        atoms: &Atoms,
+        address: &Poly,
+        size: i64,
+        guard: &mut Guard,
+    ) -> Option<Span> {
         let (low, high) = self.extremes(atoms, address, guard)?;
-        Some(Span { length: (&high - &low).plus(size), low })
+        Some(Span {
+            length: (&high - &low).plus(size),
+            low,
+        })
     }
 }
 
@@ -68,7 +92,13 @@ pub fn span_of_stream(atoms: &Atoms, stream: &Stream, last: &Poly, guard: &mut G
     let (low, high) = stream.extent();
     let start = (&stream.start + &first).plus(low);
     match is_down {
-        true => Span { low: &start + &travel, length: (-&travel).plus(high - low) },
-        false => Span { low: start, length: travel.plus(high - low) },
+        true => Span {
+            low: &start + &travel,
+            length: (-&travel).plus(high - low),
+        },
+        false => Span {
+            low: start,
+            length: travel.plus(high - low),
+        },
     }
 }

@@ -44,7 +44,9 @@ impl Guard {
     }
 
     pub fn has_overlap_test(&self) -> bool {
-        self.tests.keys().any(|test| matches!(test, Test::Apart(..)))
+        self.tests
+            .keys()
+            .any(|test| matches!(test, Test::Apart(..)))
     }
 
     /// `bounds` are within plus or minus 2^62.
@@ -56,7 +58,9 @@ impl Guard {
         }
         // Neighbours such as `i` and `i + 3` then share one test.
         match poly.split_constant() {
-            (rest, by) if by.unsigned_abs() < 1 << 40 => self.narrow(rest, (bounds.0 - by, bounds.1 - by)),
+            (rest, by) if by.unsigned_abs() < 1 << 40 => {
+                self.narrow(rest, (bounds.0 - by, bounds.1 - by))
+            }
             _ => self.narrow(poly.clone(), bounds),
         }
     }
@@ -91,21 +95,35 @@ impl Guard {
     /// This guard less what `passed` has shown.
     pub fn beyond(mut self, passed: &Guard) -> Guard {
         let is_shown = |poly: &Poly, wanted: Bounds| {
-            passed.ranges.get(poly).is_some_and(|known| wanted.0 <= known.0 && known.1 <= wanted.1)
+            passed
+                .ranges
+                .get(poly)
+                .is_some_and(|known| wanted.0 <= known.0 && known.1 <= wanted.1)
         };
         self.ranges.retain(|poly, bounds| !is_shown(poly, *bounds));
-        self.tests.retain(|test, _| !passed.tests.contains_key(test));
+        self.tests
+            .retain(|test, _| !passed.tests.contains_key(test));
         self
     }
 
     /// One readable line for each kind of test.
     pub fn describe(&self, atoms: &Atoms) -> Vec<String> {
         let is_stride = |(poly, bounds): (&Poly, &Bounds)| {
-            bounds.0 == bounds.1 && poly.as_scaled_atom().is_some_and(|(id, _)| matches!(atoms.get(id), Atom::Signed(_)))
+            bounds.0 == bounds.1
+                && poly
+                    .as_scaled_atom()
+                    .is_some_and(|(id, _)| matches!(atoms.get(id), Atom::Signed(_)))
         };
-        let of_range = |range| if is_stride(range) { "the stride is one element" } else { "indices and steps stay in range" };
+        let of_range = |range| {
+            if is_stride(range) {
+                "the stride is one element"
+            } else {
+                "indices and steps stay in range"
+            }
+        };
         let ranges = self.ranges.iter().map(|range| of_range(range).to_owned());
-        let lines: indexmap::IndexSet<String> = self.tests.values().cloned().chain(ranges).collect();
+        let lines: indexmap::IndexSet<String> =
+            self.tests.values().cloned().chain(ranges).collect();
         lines.into_iter().collect()
     }
 }
@@ -134,7 +152,10 @@ mod tests {
         assert!(guard.is_empty());
         guard.within(&atoms, &x, (1, 1023));
         guard.within(&atoms, &x.plus(3), (0, 100));
-        assert_eq!((guard.len(), guard.ranges[&x], guard.is_hopeless), (1, (1, 97), false));
+        assert_eq!(
+            (guard.len(), guard.ranges[&x], guard.is_hopeless),
+            (1, (1, 97), false)
+        );
         guard.within(&atoms, &x, (98, 200));
         assert!(guard.is_hopeless);
     }
@@ -143,10 +164,22 @@ mod tests {
     fn spans_that_touch_are_apart() {
         let mut atoms = Atoms::default();
         let x = Poly::atom(atoms.thread(0));
-        let span = |low: i64, length: Poly| Span { low: x.plus(low), length };
+        let span = |low: i64, length: Poly| Span {
+            low: x.plus(low),
+            length,
+        };
         let (four, varying) = (span(0, Poly::constant(4)), span(0, x.plus(1)));
-        assert_eq!(decided_apart(&atoms, &four, &span(4, x.plus(1))), Some(true));
-        assert_eq!(decided_apart(&atoms, &span(3, x.plus(1)), &four), Some(false));
-        assert_eq!(decided_apart(&atoms, &varying, &span(1023, Poly::constant(1))), None);
+        assert_eq!(
+            decided_apart(&atoms, &four, &span(4, x.plus(1))),
+            Some(true)
+        );
+        assert_eq!(
+            decided_apart(&atoms, &span(3, x.plus(1)), &four),
+            Some(false)
+        );
+        assert_eq!(
+            decided_apart(&atoms, &varying, &span(1023, Poly::constant(1))),
+            None
+        );
     }
 }

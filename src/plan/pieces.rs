@@ -23,10 +23,16 @@ pub struct Aligned {
 }
 
 impl Aligned {
-    pub const NOT: Aligned = Aligned { anchor: 0, bytes: 1 };
+    pub const NOT: Aligned = Aligned {
+        anchor: 0,
+        bytes: 1,
+    };
 
     pub fn at_most(self, bytes: i64) -> Aligned {
-        Aligned { bytes: self.bytes.min(bytes), ..self }
+        Aligned {
+            bytes: self.bytes.min(bytes),
+            ..self
+        }
     }
 }
 
@@ -56,7 +62,12 @@ impl Cell {
 
 impl Piece {
     fn of(cell: Cell) -> Piece {
-        Piece { offset: cell.offset, size: cell.size, alignment: cell.access.alignment(), cells: vec![cell] }
+        Piece {
+            offset: cell.offset,
+            size: cell.size,
+            alignment: cell.access.alignment(),
+            cells: vec![cell],
+        }
     }
 
     pub fn is_wide(&self) -> bool {
@@ -68,24 +79,40 @@ impl Piece {
     }
 
     pub fn is_invariant(&self) -> bool {
-        self.cells.iter().all(|cell| cell.access.metadata("invariant.load").is_some())
+        self.cells
+            .iter()
+            .all(|cell| cell.access.metadata("invariant.load").is_some())
     }
 }
 
 /// Whether sorted cells leave no byte of `low..high` out.
 pub fn is_dense(cells: &[Cell], low: i64, high: i64) -> bool {
-    let reach = cells.iter().try_fold(low, |reach, cell| (cell.offset <= reach).then(|| reach.max(cell.end())));
+    let reach = cells.iter().try_fold(low, |reach, cell| {
+        (cell.offset <= reach).then(|| reach.max(cell.end()))
+    });
     reach.is_some_and(|reach| reach >= high)
 }
 
 /// The piece of `size` bytes around the first cell, if it is worth making.
-fn widen(module: Module, cells: &[Cell], size: i64, anchor: i64, hull: (i64, i64)) -> Option<Piece> {
+fn widen(
+    module: Module,
+    cells: &[Cell],
+    size: i64,
+    anchor: i64,
+    hull: (i64, i64),
+) -> Option<Piece> {
     let offset = cells[0].offset - (cells[0].offset - anchor).rem_euclid(size);
     let is_inside = |cell: &&Cell| cell.end() <= offset + size && cell.fits(module, offset);
     let cells: Vec<Cell> = cells.iter().take_while(is_inside).copied().collect();
     let middle = offset + size / 2;
-    let needs_both_halves = cells.first()?.offset < middle && cells.iter().any(|cell| cell.end() > middle);
-    let piece = Piece { offset, size, alignment: size as u64, cells };
+    let needs_both_halves =
+        cells.first()?.offset < middle && cells.iter().any(|cell| cell.end() > middle);
+    let piece = Piece {
+        offset,
+        size,
+        alignment: size as u64,
+        cells,
+    };
     let is_legal = match piece.cells[0].access.op() {
         Op::Load => hull.0 <= offset && offset + size <= hull.1,
         _ => !piece.has_gaps() && piece.cells.iter().map(|cell| cell.size).sum::<i64>() == size,
@@ -96,11 +123,16 @@ fn widen(module: Module, cells: &[Cell], size: i64, anchor: i64, hull: (i64, i64
 /// Covers cells that are all loads or all stores.
 pub fn cover(module: Module, mut cells: Vec<Cell>, aligned: Aligned) -> Vec<Piece> {
     cells.sort_by_key(|cell| (cell.offset, -cell.size));
-    let hull = (cells.first().map_or(0, |cell| cell.offset), cells.iter().map(|cell| cell.end()).max().unwrap_or(0));
+    let hull = (
+        cells.first().map_or(0, |cell| cell.offset),
+        cells.iter().map(|cell| cell.end()).max().unwrap_or(0),
+    );
     let mut pieces = Vec::new();
     let mut rest = cells.as_slice();
     while let Some(&first) = rest.first() {
-        let sizes = [32, 16, 8, 4, 2].into_iter().filter(|&size| size <= aligned.bytes && size > first.size);
+        let sizes = [32, 16, 8, 4, 2]
+            .into_iter()
+            .filter(|&size| size <= aligned.bytes && size > first.size);
         let widest = { sizes }.find_map(|size| widen(module, rest, size, aligned.anchor, hull));
         let piece = widest.unwrap_or_else(|| Piece::of(first));
         rest = &rest[piece.cells.len()..];

@@ -18,10 +18,20 @@ pub struct Policy {
 
 /// The names by which a plan file can mean a root.
 pub fn keys_of(function: Function, root: Root) -> Vec<String> {
-    let Some(index) = root.parameter() else { return Vec::new() };
-    let whole: Vec<String> = function.parameter_name(index).into_iter().chain([index.to_string()]).collect();
+    let Some(index) = root.parameter() else {
+        return Vec::new();
+    };
+    let whole: Vec<String> = function
+        .parameter_name(index)
+        .into_iter()
+        .chain([index.to_string()])
+        .collect();
     match root {
-        Root::Member(_, Some(offset)) => whole.iter().map(|name| format!("{name}+{offset}")).chain(whole.clone()).collect(),
+        Root::Member(_, Some(offset)) => whole
+            .iter()
+            .map(|name| format!("{name}+{offset}"))
+            .chain(whole.clone())
+            .collect(),
         _ => whole,
     }
 }
@@ -31,7 +41,10 @@ impl KernelChoices {
         if self.arguments.is_empty() {
             return None;
         }
-        keys_of(function, root).iter().find_map(|key| self.arguments.get(key)).copied()
+        keys_of(function, root)
+            .iter()
+            .find_map(|key| self.arguments.get(key))
+            .copied()
     }
 }
 
@@ -42,20 +55,37 @@ impl Policy {
             Some(false) => Guards::Never,
             None => options.guards,
         };
-        Policy { guards, tests_overlap: guards != Guards::Never, hints: options.hints, target: Target::of(function), choices }
+        Policy {
+            guards,
+            tests_overlap: guards != Guards::Never,
+            hints: options.hints,
+            target: Target::of(function),
+            choices,
+        }
     }
 
     /// The choices for the pointer that a load or store goes through.
     pub fn of_access(&self, memory: &Memory<'_>, access: Value) -> ArgumentChoices {
-        let pointer = access.address().filter(|_| !self.choices.arguments.is_empty());
+        let pointer = access
+            .address()
+            .filter(|_| !self.choices.arguments.is_empty());
         let root = pointer.and_then(|pointer| memory.roots.of(pointer).only());
-        root.and_then(|root| self.choices.of_root(memory.function, root)).unwrap_or_default()
+        root.and_then(|root| self.choices.of_root(memory.function, root))
+            .unwrap_or_default()
     }
 
     /// The most bytes that one access may move.
     pub fn widest(&self, memory: &Memory<'_>, access: Value) -> i64 {
-        let is_global = access.address().is_some_and(|pointer| memory.is_global(pointer));
-        let possible = if is_global { self.target.widest_load() } else { 16 };
-        self.of_access(memory, access).width.map_or(possible, |bits| possible.min(i64::from(bits) / 8).max(1))
+        let is_global = access
+            .address()
+            .is_some_and(|pointer| memory.is_global(pointer));
+        let possible = if is_global {
+            self.target.widest_load()
+        } else {
+            16
+        };
+        self.of_access(memory, access)
+            .width
+            .map_or(possible, |bits| possible.min(i64::from(bits) / 8).max(1))
     }
 }

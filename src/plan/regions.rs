@@ -30,14 +30,31 @@ struct Finder<'a, 'r> {
 /// The regions in reverse post-order.
 pub fn plan(context: &Context<'_>, account: &mut Account<'_>) -> Vec<Copied> {
     let memory = context.memory;
-    let mut finder = Finder { context, account, found: Vec::new(), taken: HashSet::new() };
+    let mut finder = Finder {
+        context,
+        account,
+        found: Vec::new(),
+        taken: HashSet::new(),
+    };
     for &block in &memory.flow.order {
-        if let Some(of) = memory.analyses.loop_of(block).filter(|of| of.header() == block && of.is_innermost()) {
+        if let Some(of) = memory
+            .analyses
+            .loop_of(block)
+            .filter(|of| of.header() == block && of.is_innermost())
+        {
             finder.visit_loop(of);
         }
     }
-    for &block in memory.flow.order.iter().filter(|&&block| !memory.flow.is_dead_end(block)) {
-        let mut next = block.instructions().next().filter(|_| !finder.taken.contains(&block));
+    for &block in memory
+        .flow
+        .order
+        .iter()
+        .filter(|&&block| !memory.flow.is_dead_end(block))
+    {
+        let mut next = block
+            .instructions()
+            .next()
+            .filter(|_| !finder.taken.contains(&block));
         while let Some(from) = next {
             next = finder.visit_trace(from);
         }
@@ -49,12 +66,35 @@ pub fn plan(context: &Context<'_>, account: &mut Account<'_>) -> Vec<Copied> {
 }
 
 /// The copies of a region: one that guesses unit strides if that widens something, and one that does not.
-fn drafts<'m>(context: &'m Context<'m>, region: &'m Region, only_wide: bool) -> Result<Vec<Draft<'m>>, Refusal> {
+fn drafts<'m>(
+    context: &'m Context<'m>,
+    region: &'m Region,
+    only_wide: bool,
+) -> Result<Vec<Draft<'m>>, Refusal> {
     let general = Draft::new(context, region, Premises::default(), only_wide)?;
     let constants = general.unit_strides();
-    let saved = |draft: &Draft<'_>| draft.plan.versions[0].batches.iter().map(|batch| batch.saved() as i64 * 64 / batch.depth).max();
-    let guessed = (!constants.is_empty()).then(|| Draft::new(context, region, Premises { constants, ..Premises::default() }, only_wide).ok());
-    let guessed = guessed.flatten().filter(|guessed| saved(guessed) > saved(&general));
+    let saved = |draft: &Draft<'_>| {
+        draft.plan.versions[0]
+            .batches
+            .iter()
+            .map(|batch| batch.saved() as i64 * 64 / batch.depth)
+            .max()
+    };
+    let guessed = (!constants.is_empty()).then(|| {
+        Draft::new(
+            context,
+            region,
+            Premises {
+                constants,
+                ..Premises::default()
+            },
+            only_wide,
+        )
+        .ok()
+    });
+    let guessed = guessed
+        .flatten()
+        .filter(|guessed| saved(guessed) > saved(&general));
     Ok(guessed.into_iter().chain([general]).collect())
 }
 
@@ -65,7 +105,10 @@ fn useful_part(draft: &Draft<'_>) -> Option<(usize, usize)> {
     let mut useful = Vec::new();
     for (index, stream) in survey.streams.iter().enumerate() {
         let gains = has_waits || plan.tagged[index] || draft.widest(index).is_some();
-        let moved = stream.accesses.iter().filter(|access| gains && plan.motion.moves(index, access));
+        let moved = stream
+            .accesses
+            .iter()
+            .filter(|access| gains && plan.motion.moves(index, access));
         useful.extend(moved.filter_map(|access| survey.region.position(access.instruction)));
     }
     Some((*useful.iter().min()?, *useful.iter().max()?))
@@ -73,15 +116,23 @@ fn useful_part(draft: &Draft<'_>) -> Option<(usize, usize)> {
 
 impl Finder<'_, '_> {
     fn is_global_access(&self, instruction: Value) -> bool {
-        instruction.is_plain_access() && instruction.address().is_some_and(|pointer| self.context.memory.may_be_global(pointer))
+        instruction.is_plain_access()
+            && instruction
+                .address()
+                .is_some_and(|pointer| self.context.memory.may_be_global(pointer))
     }
 
     /// Keeps the wanted copies of a region.
     fn accept(&mut self, region: &Region, only_wide: bool) -> Result<(), Refusal> {
         if self.found.len() >= cost::MAX_COPIES {
-            return Err(Refusal::Limit("fast copies in one function", cost::MAX_COPIES));
+            return Err(Refusal::Limit(
+                "fast copies in one function",
+                cost::MAX_COPIES,
+            ));
         }
-        let (wanted, unwanted): (Vec<_>, Vec<_>) = drafts(self.context, region, only_wide)?.into_iter().partition(Draft::is_wanted);
+        let (wanted, unwanted): (Vec<_>, Vec<_>) = drafts(self.context, region, only_wide)?
+            .into_iter()
+            .partition(Draft::is_wanted);
         if wanted.is_empty() {
             let blocked = unwanted.last().and_then(|draft| {
                 let &(stream, by) = draft.plan.motion.blocked.first()?;
@@ -90,7 +141,10 @@ impl Finder<'_, '_> {
             return Err(blocked.unwrap_or(Refusal::Unprofitable));
         }
         wanted.iter().for_each(|draft| self.account.copied(draft));
-        self.found.push(Copied { region: region.clone(), copies: wanted.into_iter().map(Draft::finish).collect() });
+        self.found.push(Copied {
+            region: region.clone(),
+            copies: wanted.into_iter().map(Draft::finish).collect(),
+        });
         Ok(())
     }
 
@@ -100,17 +154,31 @@ impl Finder<'_, '_> {
         if of.has_attribute(COPIED) {
             return self.taken.extend(of.blocks());
         }
-        let Some(first) = instructions().find(|&at| self.is_global_access(at)) else { return };
+        let Some(first) = instructions().find(|&at| self.is_global_access(at)) else {
+            return;
+        };
         let outcome = match Region::of_loop(memory, of) {
-            _ if instructions().count() > cost::MAX_LOOP_SIZE => Err(Refusal::Limit("instructions in one loop", cost::MAX_LOOP_SIZE)),
-            _ if memory.analyses.max_trip_count(of).is_some_and(|trips| trips < 8) && self.context.policy.guards != Guards::Always => Err(Refusal::Short),
+            _ if instructions().count() > cost::MAX_LOOP_SIZE => Err(Refusal::Limit(
+                "instructions in one loop",
+                cost::MAX_LOOP_SIZE,
+            )),
+            _ if memory
+                .analyses
+                .max_trip_count(of)
+                .is_some_and(|trips| trips < 8)
+                && self.context.policy.guards != Guards::Always =>
+            {
+                Err(Refusal::Short)
+            }
             Ok(region) => self.accept(&region, false),
             Err(Uncopyable::Shape) => Err(Refusal::Shape),
             Err(Uncopyable::Pinned(by)) => Err(Refusal::Pinned(by)),
         };
         match outcome {
             Ok(()) => self.taken.extend(of.blocks()),
-            Err(refusal) => self.account.refused(memory, first, instructions(), refusal, true),
+            Err(refusal) => self
+                .account
+                .refused(memory, first, instructions(), refusal, true),
         }
     }
 
@@ -118,15 +186,21 @@ impl Finder<'_, '_> {
     fn run_from(&self, first: Value) -> Vec<Value> {
         let (memory, home) = (self.context.memory, first.block());
         let (mut run, mut blocks, mut next) = (Vec::new(), 1, Some(first));
-        while let Some(at) = next.filter(|&at| run.len() < cost::MAX_TRACE_SIZE && is_copyable(memory, at)) {
+        while let Some(at) =
+            next.filter(|&at| run.len() < cost::MAX_TRACE_SIZE && is_copyable(memory, at))
+        {
             run.push(at);
             next = at.next().or_else(|| {
                 blocks += 1;
-                let block = likely_successor(memory, at.block()).filter(|_| blocks <= cost::MAX_TRACE_BLOCKS)?;
+                let block = likely_successor(memory, at.block())
+                    .filter(|_| blocks <= cost::MAX_TRACE_BLOCKS)?;
                 let is_onward = memory.flow.position(block) > memory.flow.position(at.block())
                     && memory.analyses.loop_of(block) == memory.analyses.loop_of(home)
                     && memory.analyses.block_dominates(home, block);
-                block.instructions().next().filter(|_| is_onward && !self.taken.contains(&block))
+                block
+                    .instructions()
+                    .next()
+                    .filter(|_| is_onward && !self.taken.contains(&block))
             });
         }
         run
@@ -134,42 +208,72 @@ impl Finder<'_, '_> {
 
     /// Tries a trace that begins at or after `from` in its block, and returns where to go on.
     fn visit_trace(&mut self, from: Value) -> Option<Value> {
-        let first = std::iter::successors(Some(from), |at| at.next()).find(|&at| self.is_global_access(at))?;
+        let first = std::iter::successors(Some(from), |at| at.next())
+            .find(|&at| self.is_global_access(at))?;
         let mut run = self.run_from(first);
-        let in_block = |run: &[Value]| run.iter().copied().take_while(|at| at.block() == first.block()).collect::<Vec<_>>();
+        let in_block = |run: &[Value]| {
+            run.iter()
+                .copied()
+                .take_while(|at| at.block() == first.block())
+                .collect::<Vec<_>>()
+        };
         let resume = in_block(&run).last().unwrap_or(&first).next();
         let mut refusal = Refusal::Unprofitable;
         for only_wide in [false, true] {
             match self.try_trace(&mut run, only_wide) {
                 Ok(last) => {
-                    self.taken.extend(run.iter().take_while(|&&at| at != last).chain([&last]).map(|at| at.block()));
+                    self.taken.extend(
+                        run.iter()
+                            .take_while(|&&at| at != last)
+                            .chain([&last])
+                            .map(|at| at.block()),
+                    );
                     return last.next();
                 }
                 Err(cause) => refusal = cause,
             }
         }
-        self.account.refused(self.context.memory, first, in_block(&run).into_iter(), refusal, false);
+        self.account.refused(
+            self.context.memory,
+            first,
+            in_block(&run).into_iter(),
+            refusal,
+            false,
+        );
         resume
     }
 
     /// Copies the useful part of a run, and returns its last instruction.
     fn try_trace(&mut self, run: &mut Vec<Value>, only_wide: bool) -> Result<Value, Refusal> {
         let (first, last) = loop {
-            run.truncate(run.iter().rposition(|&at| self.is_global_access(at)).map_or(0, |last| last + 1));
+            run.truncate(
+                run.iter()
+                    .rposition(|&at| self.is_global_access(at))
+                    .map_or(0, |last| last + 1),
+            );
             let accesses = run.iter().filter(|&&at| self.is_global_access(at)).count();
-            let may_tag = self.context.policy.guards == Guards::Always || !self.context.policy.choices.arguments.is_empty();
+            let may_tag = self.context.policy.guards == Guards::Always
+                || !self.context.policy.choices.arguments.is_empty();
             if accesses < if may_tag { 1 } else { 3 } {
                 return Err(Refusal::Unprofitable);
             }
             let region = Region::of_trace(run.clone());
             match drafts(self.context, &region, only_wide) {
-                Ok(drafts) => break drafts.iter().find_map(useful_part).ok_or(Refusal::Unprofitable)?,
-                Err(Refusal::UnknownExit(branch)) => run.truncate(region.position(branch).unwrap_or(0)),
+                Ok(drafts) => {
+                    break drafts
+                        .iter()
+                        .find_map(useful_part)
+                        .ok_or(Refusal::Unprofitable)?;
+                }
+                Err(Refusal::UnknownExit(branch)) => {
+                    run.truncate(region.position(branch).unwrap_or(0))
+                }
                 Err(Refusal::Limit(..)) if accesses > 3 => run.truncate(run.len() / 2),
                 Err(refusal) => return Err(refusal),
             }
         };
         debug_assert_ne!(run[first].op(), Op::Phi);
-        self.accept(&Region::of_trace(run[first..=last].to_vec()), only_wide).map(|()| run[last])
+        self.accept(&Region::of_trace(run[first..=last].to_vec()), only_wide)
+            .map(|()| run[last])
     }
 }

@@ -62,31 +62,55 @@ pub struct Survey<'m> {
 }
 
 impl<'m> Survey<'m> {
-    pub fn new(context: &'m Context<'m>, region: &'m Region, premises: &Premises) -> Result<Survey<'m>, Refusal> {
+    pub fn new(
+        context: &'m Context<'m>,
+        region: &'m Region,
+        premises: &Premises,
+    ) -> Result<Survey<'m>, Refusal> {
         let memory = context.memory;
         let mut atoms = Atoms::default();
         let fixed = Fixed::new(memory, region, Cover::Region, premises.banned.clone());
         let mut linear = Linear::new(memory, Scope::Guarded(Box::new(fixed)));
         linear.constants = premises.constants.iter().copied().collect();
-        let mut trips = Trips::find(region, &mut linear, &mut atoms).map_err(Refusal::UnknownExit)?;
+        let mut trips =
+            Trips::find(region, &mut linear, &mut atoms).map_err(Refusal::UnknownExit)?;
         let last = trips.count.plus(-1);
-        let limits = Limits(region.cycle.iter().map(|cycle| (atoms.iteration(cycle.header), last.clone())).collect());
-        limits.require(&atoms, &trips.needs, &mut trips.guard).ok_or(Refusal::Shape)?;
+        let limits = Limits(
+            region
+                .cycle
+                .iter()
+                .map(|cycle| (atoms.iteration(cycle.header), last.clone()))
+                .collect(),
+        );
+        limits
+            .require(&atoms, &trips.needs, &mut trips.guard)
+            .ok_or(Refusal::Shape)?;
         for &(value, constant) in &premises.constants {
             // Its recipe, if it needs one, is found on the way.
-            linear.fixed(value).filter(|&fixed| fixed == value).ok_or(Refusal::Shape)?;
+            linear
+                .fixed(value)
+                .filter(|&fixed| fixed == value)
+                .ok_or(Refusal::Shape)?;
             let stride = atoms.poly(Atom::Signed(value), UNBOUNDED);
             trips.guard.within(&atoms, &stride, (constant, constant));
         }
 
-        let Streams { streams: found, mut loose } = Streams::find(memory, region, &mut linear, &mut atoms);
+        let Streams {
+            streams: found,
+            mut loose,
+        } = Streams::find(memory, region, &mut linear, &mut atoms);
         if found.len() + loose.len() > cost::MAX_PARTIES {
             return Err(Refusal::Limit("separate addresses", cost::MAX_PARTIES));
         }
-        let (mut streams, mut exact, mut spans, mut bounded) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let (mut streams, mut exact, mut spans, mut bounded) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for stream in found {
             let (mut is_exact, mut is_bounded) = (Guard::default(), Guard::default());
-            if limits.require(&atoms, &stream.needs, &mut is_exact).is_none() || is_exact.is_hopeless {
+            if limits
+                .require(&atoms, &stream.needs, &mut is_exact)
+                .is_none()
+                || is_exact.is_hopeless
+            {
                 loose.extend(stream.accesses.iter().map(|access| access.instruction));
                 continue;
             }
@@ -99,19 +123,45 @@ impl<'m> Survey<'m> {
             bounded.push(is_bounded);
         }
         let mut estimates = Patterns::new(memory, &context.divergent);
-        let patterns = streams.iter().map(|stream| estimates.of(&mut atoms, stream.first(), &linear.constants)).collect();
+        let patterns = streams
+            .iter()
+            .map(|stream| estimates.of(&mut atoms, stream.first(), &linear.constants))
+            .collect();
         let mut accesses = HashMap::new();
         for (index, stream) in streams.iter().enumerate() {
-            accesses.extend(stream.accesses.iter().enumerate().map(|(at, access)| (access.instruction, (index, at))));
+            accesses.extend(
+                stream
+                    .accesses
+                    .iter()
+                    .enumerate()
+                    .map(|(at, access)| (access.instruction, (index, at))),
+            );
         }
         let (recipes, presumed) = linear.into_recipes();
         let policy = context.policy;
-        Ok(Survey { memory, policy, region, atoms, recipes, presumed, trips, streams, loose, patterns, exact, spans, bounded, accesses })
+        Ok(Survey {
+            memory,
+            policy,
+            region,
+            atoms,
+            recipes,
+            presumed,
+            trips,
+            streams,
+            loose,
+            patterns,
+            exact,
+            spans,
+            bounded,
+            accesses,
+        })
     }
 
     /// The number of an instruction's stream, and its access.
     pub fn find(&self, instruction: Value) -> Option<(usize, &Access)> {
-        self.accesses.get(&instruction).map(|&(stream, at)| (stream, &self.streams[stream].accesses[at]))
+        self.accesses
+            .get(&instruction)
+            .map(|&(stream, at)| (stream, &self.streams[stream].accesses[at]))
     }
 
     pub fn name(&self, stream: usize) -> String {
@@ -123,8 +173,15 @@ impl<'m> Survey<'m> {
         let (analyses, point) = (&self.memory.analyses, self.region.guard_point());
         poly.atoms().all(|id| {
             self.atoms.value(id).is_some_and(|value| {
-                let is_in_sight = || analyses.loop_of(value.block()).is_none_or(|home| home.contains(point.block()));
-                !value.is_instruction() || self.region.position(value).is_none() && analyses.dominates(value, point) && is_in_sight()
+                let is_in_sight = || {
+                    analyses
+                        .loop_of(value.block())
+                        .is_none_or(|home| home.contains(point.block()))
+                };
+                !value.is_instruction()
+                    || self.region.position(value).is_none()
+                        && analyses.dominates(value, point)
+                        && is_in_sight()
             })
         })
     }
@@ -133,6 +190,10 @@ impl<'m> Survey<'m> {
 /// Makes sure that accesses in different lanes of a stream never touch.
 fn keep_lanes_apart(atoms: &Atoms, stream: &Stream, guard: &mut Guard) {
     let (low, high) = stream.extent();
-    let distance = if stream.unit.leans_negative() { -&stream.unit } else { stream.unit.clone() };
+    let distance = if stream.unit.leans_negative() {
+        -&stream.unit
+    } else {
+        stream.unit.clone()
+    };
     guard.within(atoms, &distance, (high - low, MAX_DISTANCE));
 }

@@ -37,13 +37,32 @@ pub struct ThreadWrites<'m> {
 
 impl<'m> ThreadWrites<'m> {
     /// `None` if writes may come from where no guard can see.
-    pub fn new(context: &'m Context<'m>, region: &'m Region, constants: &[(Value, i64)]) -> Option<ThreadWrites<'m>> {
+    pub fn new(
+        context: &'m Context<'m>,
+        region: &'m Region,
+        constants: &[(Value, i64)],
+    ) -> Option<ThreadWrites<'m>> {
         let memory = context.memory;
-        context.invariance.closed_launch().ok().filter(|()| context.invariance.writers.len() <= MAX_WRITERS)?;
-        let cover = if memory.summary().reveals == Reveals::Nothing { Cover::Thread } else { Cover::Block };
-        let mut linear = Linear::new(memory, Scope::Guarded(Box::new(Fixed::new(memory, region, cover, HashSet::new()))));
+        context
+            .invariance
+            .closed_launch()
+            .ok()
+            .filter(|()| context.invariance.writers.len() <= MAX_WRITERS)?;
+        let cover = if memory.summary().reveals == Reveals::Nothing {
+            Cover::Thread
+        } else {
+            Cover::Block
+        };
+        let mut linear = Linear::new(
+            memory,
+            Scope::Guarded(Box::new(Fixed::new(memory, region, cover, HashSet::new()))),
+        );
         linear.constants = constants.iter().copied().collect();
-        Some(ThreadWrites { context, linear, footprints: HashMap::new() })
+        Some(ThreadWrites {
+            context,
+            linear,
+            footprints: HashMap::new(),
+        })
     }
 
     pub fn into_recipes(self) -> Recipes {
@@ -56,8 +75,18 @@ impl<'m> ThreadWrites<'m> {
         let stream = survey.streams[index].clone();
         let mut guard = survey.bounded[index].clone();
         for &writer in &self.context.invariance.writers {
-            let written = memory.effect(writer).writes.iter().filter(|root| !matches!(root, Root::Shared | Root::Private)).collect();
-            if stream.loads().all(|load| self.context.invariance.spares(writer, &written, load.instruction).is_some()) {
+            let written = memory
+                .effect(writer)
+                .writes
+                .iter()
+                .filter(|root| !matches!(root, Root::Shared | Root::Private))
+                .collect();
+            if stream.loads().all(|load| {
+                self.context
+                    .invariance
+                    .spares(writer, &written, load.instruction)
+                    .is_some()
+            }) {
                 continue;
             }
             if !self.footprints.contains_key(&writer) {
@@ -68,29 +97,53 @@ impl<'m> ThreadWrites<'m> {
             let (spans, is_right) = self.footprints[&writer].as_ref()?;
             guard.merge(is_right);
             for span in spans {
-                let words = format!("`{}` and `{}` do not overlap", survey.name(index), memory.name_accessed(writer));
+                let words = format!(
+                    "`{}` and `{}` do not overlap",
+                    survey.name(index),
+                    memory.name_accessed(writer)
+                );
                 guard.apart(&survey.atoms, &survey.spans[index], span, words);
             }
         }
         if !stream.is_global {
-            guard.add(Test::Global(survey.spans[index].low.clone()), format!("`{}` is in global memory", survey.name(index)));
+            guard.add(
+                Test::Global(survey.spans[index].low.clone()),
+                format!("`{}` is in global memory", survey.name(index)),
+            );
         }
         Some(guard).filter(|guard| !guard.is_hopeless)
     }
 
     /// Adds a span for each way in which selects and phis can make the store's address.
-    fn add_cases(&mut self, atoms: &mut Atoms, writer: Value, footprint: &mut Footprint, cases: &mut usize) -> Option<()> {
+    fn add_cases(
+        &mut self,
+        atoms: &mut Atoms,
+        writer: Value,
+        footprint: &mut Footprint,
+        cases: &mut usize,
+    ) -> Option<()> {
         *cases += 1;
         (*cases <= MAX_CASES).then_some(())?;
         self.linear.restart();
         if let Some(form) = self.linear.address(atoms, writer.address()?) {
-            let size = self.context.memory.function.module().store_size(writer.accessed_type())?;
+            let size = self
+                .context
+                .memory
+                .function
+                .module()
+                .store_size(writer.accessed_type())?;
             let span = self.span(atoms, &form, size as i64, &mut footprint.1)?;
             footprint.0.push(span);
             return Some(());
         }
-        let fork = self.linear.undecided.filter(|fork| !self.linear.choices.contains_key(fork))?;
-        let mut operands: Vec<Value> = fork.operands().skip((fork.op() == Op::Select).into()).collect();
+        let fork = self
+            .linear
+            .undecided
+            .filter(|fork| !self.linear.choices.contains_key(fork))?;
+        let mut operands: Vec<Value> = fork
+            .operands()
+            .skip((fork.op() == Op::Select).into())
+            .collect();
         operands.retain(|operand| !operand.is_undefined());
         let outcome = operands.into_iter().try_for_each(|operand| {
             self.linear.choices.insert(fork, operand);
@@ -100,21 +153,47 @@ impl<'m> ThreadWrites<'m> {
         outcome
     }
 
-    fn span(&mut self, atoms: &mut Atoms, form: &Form, size: i64, guard: &mut Guard) -> Option<Span> {
+    fn span(
+        &mut self,
+        atoms: &mut Atoms,
+        form: &Form,
+        size: i64,
+        guard: &mut Guard,
+    ) -> Option<Span> {
         let mut limits = Limits::default();
         self.bound(atoms, &form.poly, &form.needs, &mut limits, guard, 0)?;
         limits.span(atoms, &form.poly, size, guard)
     }
 
     /// Finds a limit for every counter of `poly` and `needs`, and has the guard test the needs.
-    fn bound(&mut self, atoms: &mut Atoms, poly: &Poly, needs: &[Need], limits: &mut Limits, guard: &mut Guard, depth: usize) -> Option<()> {
+    fn bound(
+        &mut self,
+        atoms: &mut Atoms,
+        poly: &Poly,
+        needs: &[Need],
+        limits: &mut Limits,
+        guard: &mut Guard,
+        depth: usize,
+    ) -> Option<()> {
         const MAX_NESTING: usize = 8;
         (depth < MAX_NESTING).then_some(())?;
-        let counters: Vec<AtomId> = needs.iter().map(|need| &need.poly).chain([poly]).flat_map(|poly| atoms.counters(poly)).collect();
+        let counters: Vec<AtomId> = needs
+            .iter()
+            .map(|need| &need.poly)
+            .chain([poly])
+            .flat_map(|poly| atoms.counters(poly))
+            .collect();
         for counter in counters {
             match *atoms.get(counter) {
                 _ if limits.0.contains_key(&counter) => {}
-                Atom::Thread(axis) => _ = limits.0.insert(counter, atoms.poly(Atom::BlockSize(axis), (1, MAX_BLOCK_SIZE)).plus(-1)),
+                Atom::Thread(axis) => {
+                    _ = limits.0.insert(
+                        counter,
+                        atoms
+                            .poly(Atom::BlockSize(axis), (1, MAX_BLOCK_SIZE))
+                            .plus(-1),
+                    )
+                }
                 Atom::Iteration(header) => self.bound_loop(atoms, header, limits, guard, depth)?,
                 _ => return None,
             }
@@ -122,37 +201,82 @@ impl<'m> ThreadWrites<'m> {
         limits.require(atoms, needs, guard)
     }
 
-    fn bound_loop(&mut self, atoms: &mut Atoms, header: Block, limits: &mut Limits, guard: &mut Guard, depth: usize) -> Option<()> {
+    fn bound_loop(
+        &mut self,
+        atoms: &mut Atoms,
+        header: Block,
+        limits: &mut Limits,
+        guard: &mut Guard,
+        depth: usize,
+    ) -> Option<()> {
         let analyses = &self.context.memory.analyses;
         let (of, counter) = (analyses.loop_of(header)?, atoms.iteration(header));
-        if let Some(trips) = analyses.max_trip_count(of).filter(|&trips| trips <= FEW_TRIPS) {
-            limits.0.insert(counter, Poly::constant(i64::from(trips) - 1));
+        if let Some(trips) = analyses
+            .max_trip_count(of)
+            .filter(|&trips| trips <= FEW_TRIPS)
+        {
+            limits
+                .0
+                .insert(counter, Poly::constant(i64::from(trips) - 1));
             return Some(());
         }
         // A choice made inside the loop may have gone another way in earlier iterations.
-        let latch = of.latch().filter(|_| !self.linear.choices.keys().any(|fork| of.contains(fork.block())))?;
-        let is_always_met = |block: &Block| analyses.loop_of(*block) == Some(of) && analyses.block_dominates(*block, latch);
-        let exits = [latch].into_iter().chain(of.blocks()).filter(is_always_met).filter_map(|block| exit_of(of, block));
-        let conditions: Vec<(Value, bool)> = exits.flat_map(|exit| conjuncts(exit.condition, exit.outcome)).collect();
+        let latch = of.latch().filter(|_| {
+            !self
+                .linear
+                .choices
+                .keys()
+                .any(|fork| of.contains(fork.block()))
+        })?;
+        let is_always_met = |block: &Block| {
+            analyses.loop_of(*block) == Some(of) && analyses.block_dominates(*block, latch)
+        };
+        let exits = [latch]
+            .into_iter()
+            .chain(of.blocks())
+            .filter(is_always_met)
+            .filter_map(|block| exit_of(of, block));
+        let conditions: Vec<(Value, bool)> = exits
+            .flat_map(|exit| conjuncts(exit.condition, exit.outcome))
+            .collect();
         let closes = |shrink: &Poly| shrink.as_constant().is_none_or(|by| by > 0);
-        let mut gaps = conditions.into_iter().filter_map(|(condition, outcome)| gap(&mut self.linear, atoms, header, condition, outcome));
+        let mut gaps = conditions.into_iter().filter_map(|(condition, outcome)| {
+            gap(&mut self.linear, atoms, header, condition, outcome)
+        });
         let gap = gaps.find(|gap| closes(&gap.shrink))?;
         self.bound(atoms, &gap.start, &[], limits, guard, depth + 1)?;
         let (narrowest, widest) = limits.extremes(atoms, &gap.start, guard)?;
         guard.within(atoms, &gap.shrink, (1, MAX_DISTANCE));
-        guard.within(atoms, &narrowest, (if gap.exact_bits.is_some() { 0 } else { -LARGE }, LARGE));
+        guard.within(
+            atoms,
+            &narrowest,
+            (if gap.exact_bits.is_some() { 0 } else { -LARGE }, LARGE),
+        );
         guard.within(atoms, &widest, (-LARGE, LARGE));
         if gap.exact_bits.is_some() {
             // The loop ends only if its counter lands on the bound.
-            let step = gap.shrink.as_constant().filter(|&by| by.count_ones() == 1 && (by == 1 || narrowest == widest))?;
+            let step = gap
+                .shrink
+                .as_constant()
+                .filter(|&by| by.count_ones() == 1 && (by == 1 || narrowest == widest))?;
             if step > 1 {
-                guard.add(Test::Multiple(widest.clone(), step), "a loop's counter meets its bound");
+                guard.add(
+                    Test::Multiple(widest.clone(), step),
+                    "a loop's counter meets its bound",
+                );
             }
         }
         let open = atoms.max(widest, Poly::constant(0));
         let last = atoms.quotient_up(&open, &gap.shrink);
         guard.within(atoms, &last, (0, MAX_DISTANCE));
         limits.0.insert(counter, last);
-        self.bound(atoms, &Poly::default(), &gap.needs, limits, guard, depth + 1)
+        self.bound(
+            atoms,
+            &Poly::default(),
+            &gap.needs,
+            limits,
+            guard,
+            depth + 1,
+        )
     }
 }

@@ -23,9 +23,22 @@ const NO_EXIT: &str = "the checks on the way pass";
 
 impl Trips {
     /// Fails with a branch whose outcome cannot be known in advance.
-    pub fn find(region: &Region, linear: &mut Linear<'_>, atoms: &mut Atoms) -> Result<Trips, Value> {
-        let most = Poly::constant(if region.cycle.is_some() { MAX_DISTANCE } else { 1 });
-        let mut trips = Trips { count: most, needs: Vec::new(), guard: Guard::default(), closing: Vec::new() };
+    pub fn find(
+        region: &Region,
+        linear: &mut Linear<'_>,
+        atoms: &mut Atoms,
+    ) -> Result<Trips, Value> {
+        let most = Poly::constant(if region.cycle.is_some() {
+            MAX_DISTANCE
+        } else {
+            1
+        });
+        let mut trips = Trips {
+            count: most,
+            needs: Vec::new(),
+            guard: Guard::default(),
+            closing: Vec::new(),
+        };
         for turn in &region.assumed {
             for (condition, outcome) in conjuncts(turn.condition, turn.outcome) {
                 if let Some(fixed) = linear.fixed(condition) {
@@ -47,9 +60,14 @@ impl Trips {
     fn limit_by(&mut self, atoms: &mut Atoms, gap: Gap, at_end: i64) {
         self.needs.extend(gap.needs.iter().cloned());
         if let Some(bits @ ..61) = gap.exact_bits {
-            self.guard.within(atoms, &gap.start, (-LARGE, (1 << bits) - 1));
+            self.guard
+                .within(atoms, &gap.start, (-LARGE, (1 << bits) - 1));
         }
-        if gap.shrink.as_constant().is_some_and(|by| (-MAX_DISTANCE..=0).contains(&by)) {
+        if gap
+            .shrink
+            .as_constant()
+            .is_some_and(|by| (-MAX_DISTANCE..=0).contains(&by))
+        {
             return self.guard.within(atoms, &gap.start, (1, LARGE));
         }
         self.guard.within(atoms, &gap.shrink, (0, MAX_DISTANCE));
@@ -65,7 +83,9 @@ impl Trips {
         let mut guard = Guard::default();
         for (gap, at_end) in self.closing.iter().filter(|(_, at_end)| least > *at_end) {
             let left = &gap.start - &gap.shrink.times(least - 1 - at_end);
-            let most = atoms.bounds(&left).map_or(LARGE, |(_, high)| high.clamp(1, LARGE));
+            let most = atoms
+                .bounds(&left)
+                .map_or(LARGE, |(_, high)| high.clamp(1, LARGE));
             guard.within(atoms, &left, (1, most));
         }
         guard
@@ -73,7 +93,9 @@ impl Trips {
 
     /// Whether the step is known only at run time, which keeps LLVM and ptxas from unrolling.
     pub fn has_runtime_step(&self) -> bool {
-        self.closing.iter().any(|(gap, _)| gap.shrink.as_constant().is_none())
+        self.closing
+            .iter()
+            .any(|(gap, _)| gap.shrink.as_constant().is_none())
     }
 
     /// Whether the loop has exits besides the one that counts.

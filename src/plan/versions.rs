@@ -35,31 +35,60 @@ fn alignment_of(bytes: i64) -> i64 {
 }
 
 pub fn widths(context: &Context<'_>, survey: &mut Survey<'_>) -> Vec<Widths> {
-    let alignment = Alignment::new(context.memory, &mut survey.atoms, survey.region.guard_point());
+    let alignment = Alignment::new(
+        context.memory,
+        &mut survey.atoms,
+        survey.region.guard_point(),
+    );
     let survey = &*survey;
     let known = |poly: &Poly| alignment.of(&survey.atoms, poly);
     let of_stream = |index: usize| {
         let stream = &survey.streams[index];
         let widest = survey.policy.widest(survey.memory, stream.first());
-        let at = |anchor: i64| Aligned { anchor, bytes: known(&stream.start.plus(anchor)).min(known(&stream.unit)).min(widest) };
+        let at = |anchor: i64| Aligned {
+            anchor,
+            bytes: known(&stream.start.plus(anchor))
+                .min(known(&stream.unit))
+                .min(widest),
+        };
         let proved = std::cmp::max_by_key(at(stream.extent().0), at(0), |aligned| aligned.bytes);
-        let source = alignment.source(&survey.atoms, &stream.start.plus(proved.anchor), proved.bytes).unwrap_or(Source::Proof);
+        let source = alignment
+            .source(
+                &survey.atoms,
+                &stream.start.plus(proved.anchor),
+                proved.bytes,
+            )
+            .unwrap_or(Source::Proof);
         // A test that passes in only some threads of a warp makes it run both copies.
         let shared = match survey.patterns[index].spread {
             Spread::Bytes(bytes) => alignment_of(bytes),
             Spread::Irregular if survey.region.cycle.is_none() => {
-                let is_index = |value: crate::llvm::Value| !value.ty().is_pointer() && context.divergent.contains(&value);
-                let indices = stream.start.terms().filter_map(|(product, scale)| match *product {
-                    [id] if survey.atoms.value(id).is_some_and(is_index) => Some(known(&Poly::atom(id).times(scale))),
-                    _ => None,
-                });
+                let is_index = |value: crate::llvm::Value| {
+                    !value.ty().is_pointer() && context.divergent.contains(&value)
+                };
+                let indices = stream
+                    .start
+                    .terms()
+                    .filter_map(|(product, scale)| match *product {
+                        [id] if survey.atoms.value(id).is_some_and(is_index) => {
+                            Some(known(&Poly::atom(id).times(scale)))
+                        }
+                        _ => None,
+                    });
                 indices.min().unwrap_or(widest)
             }
             _ => widest,
         };
-        let tested = Aligned { anchor: 0, bytes: shared.min(widest) };
+        let tested = Aligned {
+            anchor: 0,
+            bytes: shared.min(widest),
+        };
         let may_test = survey.policy.guards != Guards::Never && tested.bytes > proved.bytes;
-        Widths { proved, source, hoped: if may_test { tested } else { proved } }
+        Widths {
+            proved,
+            source,
+            hoped: if may_test { tested } else { proved },
+        }
     };
     (0..survey.streams.len()).map(of_stream).collect()
 }
@@ -75,23 +104,43 @@ impl Layouts<'_> {
     /// Whether a stream stays in registers for the whole loop.
     fn is_resident(&self, stream: usize) -> bool {
         let walked = &self.survey.streams[stream];
-        self.survey.region.cycle.is_some() && walked.is_stationary() && (self.motion.sunk[stream] || !walked.stores().any(|store| store.is_movable))
+        self.survey.region.cycle.is_some()
+            && walked.is_stationary()
+            && (self.motion.sunk[stream] || !walked.stores().any(|store| store.is_movable))
     }
 
     fn batch(&self, depth: i64, layout: impl Fn(usize) -> Layout) -> Batch {
-        let layouts: Vec<_> = (0..self.widths.len()).map(|stream| (!self.is_resident(stream)).then(|| layout(stream))).collect();
+        let layouts: Vec<_> = (0..self.widths.len())
+            .map(|stream| (!self.is_resident(stream)).then(|| layout(stream)))
+            .collect();
         let mut batch = Batch::new(self.survey, self.motion, &layouts, depth);
-        for load in batch.loads.iter_mut().filter(|load| self.survey.streams[load.stream].is_global) {
-            let choices = self.survey.policy.of_access(self.survey.memory, load.piece.cells[0].access);
-            let suggested = cost::l2_prefetch(self.survey, load.stream).filter(|_| load.piece.size >= VECTOR);
+        for load in batch
+            .loads
+            .iter_mut()
+            .filter(|load| self.survey.streams[load.stream].is_global)
+        {
+            let choices = self
+                .survey
+                .policy
+                .of_access(self.survey.memory, load.piece.cells[0].access);
+            let suggested =
+                cost::l2_prefetch(self.survey, load.stream).filter(|_| load.piece.size >= VECTOR);
             load.hint = Hint::choose(self.survey.policy, choices, suggested);
         }
         batch
     }
 
     pub fn resident(&self) -> Batch {
-        let layout = |stream: usize| self.is_resident(stream).then_some(Layout::Aligned(self.widths[stream].proved));
-        Batch::new(self.survey, self.motion, &(0..self.widths.len()).map(layout).collect::<Vec<_>>(), 1)
+        let layout = |stream: usize| {
+            self.is_resident(stream)
+                .then_some(Layout::Aligned(self.widths[stream].proved))
+        };
+        Batch::new(
+            self.survey,
+            self.motion,
+            &(0..self.widths.len()).map(layout).collect::<Vec<_>>(),
+            1,
+        )
     }
 
     fn hoped(&self, depth: i64) -> Batch {
@@ -99,20 +148,33 @@ impl Layouts<'_> {
     }
 
     pub fn sample(&self) -> Batch {
-        self.hoped(if self.survey.region.cycle.is_some() { SAMPLE_DEPTH } else { 1 })
+        self.hoped(if self.survey.region.cycle.is_some() {
+            SAMPLE_DEPTH
+        } else {
+            1
+        })
     }
 
     /// The fewest iterations after which every widened stream is aligned again.
     fn filling(&self, batch: &Batch) -> i64 {
-        let of_stream = |stream: usize| Some(batch.widest(stream)? / alignment_of(self.survey.streams[stream].stride.as_constant()?));
-        (0..self.widths.len()).filter_map(of_stream).fold(1, i64::max)
+        let of_stream = |stream: usize| {
+            Some(
+                batch.widest(stream)?
+                    / alignment_of(self.survey.streams[stream].stride.as_constant()?),
+            )
+        };
+        (0..self.widths.len())
+            .filter_map(of_stream)
+            .fold(1, i64::max)
     }
 
     fn alignment_tests(&self, batches: &[Batch]) -> Guard {
         let mut guard = Guard::default();
         for (index, stream) in self.survey.streams.iter().enumerate() {
             let Widths { proved, hoped, .. } = self.widths[index];
-            let Some(bytes) = batches.iter().filter_map(|batch| batch.widest(index)).max() else { continue };
+            let Some(bytes) = batches.iter().filter_map(|batch| batch.widest(index)).max() else {
+                continue;
+            };
             if bytes <= proved.bytes && (proved.anchor - hoped.anchor) % bytes == 0 {
                 continue;
             }
@@ -121,8 +183,15 @@ impl Layouts<'_> {
                 Spread::Pitch(pitch) if self.survey.is_at_hand(pitch) => pitch.clone(),
                 _ => Poly::default(),
             };
-            for poly in [&stream.start, &stream.unit, &pitch].map(|poly| poly.modulo(bytes)).into_iter().filter(|poly| !poly.is_zero()) {
-                guard.add(Test::Multiple(poly, bytes), format!("`{}` is aligned to {bytes} bytes", self.survey.name(index)));
+            for poly in [&stream.start, &stream.unit, &pitch]
+                .map(|poly| poly.modulo(bytes))
+                .into_iter()
+                .filter(|poly| !poly.is_zero())
+            {
+                guard.add(
+                    Test::Multiple(poly, bytes),
+                    format!("`{}` is aligned to {bytes} bytes", self.survey.name(index)),
+                );
             }
         }
         guard
@@ -132,7 +201,10 @@ impl Layouts<'_> {
         let mut batches = vec![self.hoped(depth)];
         let shallow = cost::shallow_depth(self.survey, depth, self.filling(&batches[0]));
         batches.extend((shallow < depth).then(|| self.hoped(shallow)));
-        Version { guard: self.alignment_tests(&batches), batches }
+        Version {
+            guard: self.alignment_tests(&batches),
+            batches,
+        }
     }
 
     /// The version that needs no more alignment than is proved.
@@ -147,17 +219,29 @@ impl Layouts<'_> {
                 && walked.stride.constant_term().abs() * depth >= 2 * VECTOR
                 && can_shift(survey.memory.function.module(), walked)
         };
-        let deep = self.batch(depth, |stream| if shifts(stream) { Layout::Shifted } else { proved(stream) });
+        let deep = self.batch(depth, |stream| {
+            if shifts(stream) {
+                Layout::Shifted
+            } else {
+                proved(stream)
+            }
+        });
         let shallow = cost::shallow_depth(survey, depth, self.filling(&deep));
         let mut batches = Vec::new();
         if deep.reserve > 0 {
             // Windows reach back too, so some iterations must have gone before.
             let lead = (deep.reserve.max(self.filling(&deep)) as u64).next_power_of_two() as i64;
-            batches.push(Batch { repeats: false, ..self.batch(lead, proved) });
+            batches.push(Batch {
+                repeats: false,
+                ..self.batch(lead, proved)
+            });
         }
         let has_tail = shallow < depth || deep.reserve > 0;
         batches.push(deep);
         batches.extend(has_tail.then(|| self.batch(shallow, proved)));
-        Version { guard: Guard::default(), batches }
+        Version {
+            guard: Guard::default(),
+            batches,
+        }
     }
 }

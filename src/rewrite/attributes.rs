@@ -12,8 +12,16 @@ pub fn apply(memory: &Memory<'_>, index: usize, attributes: Attributes, remarks:
     let name = memory.name_of(Root::Parameter(index));
     let mut set = |attribute: &str, number: u64, source: Source| {
         function.set_attribute(place, attribute, number);
-        let shown = if number == 0 { attribute.to_owned() } else { format!("{attribute} {number}") };
-        let remark = Remark::new(RemarkKind::Fact, "Inferred", format!("inferred `{shown}` for `{name}` (source: {source})"));
+        let shown = if number == 0 {
+            attribute.to_owned()
+        } else {
+            format!("{attribute} {number}")
+        };
+        let remark = Remark::new(
+            RemarkKind::Fact,
+            "Inferred",
+            format!("inferred `{shown}` for `{name}` (source: {source})"),
+        );
         remarks.emit(function, None, remark.about(Some(name.clone())));
     };
     if attributes.readonly {

@@ -48,7 +48,11 @@ pub struct Emitter<'a> {
 }
 
 pub fn slots(transfer: &Transfer) -> impl Iterator<Item = Slot> {
-    transfer.piece.cells.iter().map(|cell| (transfer.stream, transfer.position(cell.offset), cell.ty()))
+    transfer
+        .piece
+        .cells
+        .iter()
+        .map(|cell| (transfer.stream, transfer.position(cell.offset), cell.ty()))
 }
 
 pub fn copy_of(copies: &Copies, value: Value) -> Value {
@@ -57,17 +61,36 @@ pub fn copy_of(copies: &Copies, value: Value) -> Value {
 
 impl<'a> Emitter<'a> {
     pub fn new(frame: &'a Frame<'a>, pointers: Vec<Option<Value>>) -> Emitter<'a> {
-        Emitter { frame, pointers, lanes: HashMap::new(), loaded: Vec::new(), sources: HashMap::new(), known: HashMap::new(), iterations: Vec::new() }
+        Emitter {
+            frame,
+            pointers,
+            lanes: HashMap::new(),
+            loaded: Vec::new(),
+            sources: HashMap::new(),
+            known: HashMap::new(),
+            iterations: Vec::new(),
+        }
     }
 
     /// Lanes are remembered, so this must be called where every later use is dominated.
     pub fn pointer(&mut self, stream: usize, at: Position) -> Value {
         let builder = self.frame.builder;
-        let (start, unit) = self.pointers[stream].zip(self.frame.units[stream]).expect("the stream is in use");
+        let (start, unit) = self.pointers[stream]
+            .zip(self.frame.units[stream])
+            .expect("the stream is in use");
         let mut pointer = start;
         // Stepping from lane to lane needs no register for each multiple of the unit.
         for lane in (1..=at.lane.abs()).map(|distance| distance * at.lane.signum()) {
-            let step = || builder.offset(pointer, if lane > 0 { unit } else { builder.binary(Op::Sub, builder.i64(0), unit) });
+            let step = || {
+                builder.offset(
+                    pointer,
+                    if lane > 0 {
+                        unit
+                    } else {
+                        builder.binary(Op::Sub, builder.i64(0), unit)
+                    },
+                )
+            };
             pointer = *self.lanes.entry((stream, lane)).or_insert_with(step);
         }
         builder.offset(pointer, builder.i64(at.offset))
@@ -79,7 +102,11 @@ impl<'a> Emitter<'a> {
         let is_tagged = copy.plan.tagged[load.stream];
         let is_global = is_tagged || copy.streams[load.stream].is_global;
         let is_invariant = is_tagged || load.piece.is_invariant();
-        let manner = Manner { is_global, is_invariant, hint: load.hint };
+        let manner = Manner {
+            is_global,
+            is_invariant,
+            hint: load.hint,
+        };
         let pointer = self.pointer(load.stream, load.position(load.piece.offset));
         match load.is_shifted {
             true => Bytes::load_shifted(builder, &load.piece, pointer, manner),
@@ -93,8 +120,11 @@ impl<'a> Emitter<'a> {
         order.sort_by_key(|&index| self.first_use(&batch.loads[index]));
         for index in order {
             let load = &batch.loads[index];
-            let bytes = carried.get(&index).map_or_else(|| self.load(load), |&value| Bytes::of(&load.piece, value));
-            self.sources.extend(slots(load).map(|slot| (slot, self.loaded.len())));
+            let bytes = carried
+                .get(&index)
+                .map_or_else(|| self.load(load), |&value| Bytes::of(&load.piece, value));
+            self.sources
+                .extend(slots(load).map(|slot| (slot, self.loaded.len())));
             self.loaded.push(bytes);
         }
     }
@@ -103,19 +133,35 @@ impl<'a> Emitter<'a> {
     fn first_use(&self, load: &Transfer) -> (i64, Option<usize>) {
         let (cell, stream) = (load.piece.cells[0], &self.frame.copy.streams[load.stream]);
         let access = self.frame.accesses[&cell.access].1;
-        let iteration = (cell.offset - access.offset).checked_div(stream.stride.as_constant().unwrap_or(0));
-        (iteration.unwrap_or((load.lane - access.lane) / stream.period), self.frame.region.position(cell.access))
+        let iteration =
+            (cell.offset - access.offset).checked_div(stream.stride.as_constant().unwrap_or(0));
+        (
+            iteration.unwrap_or((load.lane - access.lane) / stream.period),
+            self.frame.region.position(cell.access),
+        )
     }
 
     pub fn prefetch(&mut self, batch: &Batch) {
         const LINE: i64 = 128;
         let Frame { builder, copy, .. } = *self.frame;
         let mut lines = indexmap::IndexSet::new();
-        for load in batch.loads.iter().filter(|load| batch.repeats && copy.prefetch[load.stream] > 0) {
-            let ahead = copy.streams[load.stream].advance(load.position(load.piece.offset), batch.depth * i64::from(copy.prefetch[load.stream]));
+        for load in batch
+            .loads
+            .iter()
+            .filter(|load| batch.repeats && copy.prefetch[load.stream] > 0)
+        {
+            let ahead = copy.streams[load.stream].advance(
+                load.position(load.piece.offset),
+                batch.depth * i64::from(copy.prefetch[load.stream]),
+            );
             if lines.insert((load.stream, ahead.lane, ahead.offset.div_euclid(LINE))) {
                 let pointer = as_global(builder, self.pointer(load.stream, ahead));
-                builder.assembly("prefetch.global.L2 [$0];", "l", builder.module.void_type(), &[pointer]);
+                builder.assembly(
+                    "prefetch.global.L2 [$0];",
+                    "l",
+                    builder.module.void_type(),
+                    &[pointer],
+                );
             }
         }
     }
@@ -129,7 +175,9 @@ impl<'a> Emitter<'a> {
         for store in &batch.stores {
             self.frame.builder.locate(store.piece.cells[0].access);
             let pointer = self.pointer(store.stream, store.position(store.piece.offset));
-            bytes::store(self.frame.builder, &store.piece, pointer, |cell| self.known[&(store.stream, store.position(cell.offset), cell.ty())]);
+            bytes::store(self.frame.builder, &store.piece, pointer, |cell| {
+                self.known[&(store.stream, store.position(cell.offset), cell.ty())]
+            });
         }
     }
 
@@ -140,13 +188,23 @@ impl<'a> Emitter<'a> {
         let motion = &copy.plan.motion;
         self.iterations = vec![Copies::new(); depth as usize];
         self.iterations[0] = entry;
-        let first: Vec<Value> = region.instructions.iter().copied().filter(|at| motion.slice.contains(at)).collect();
+        let first: Vec<Value> = region
+            .instructions
+            .iter()
+            .copied()
+            .filter(|at| motion.slice.contains(at))
+            .collect();
         for iteration in 0..depth as usize {
-            first.iter().for_each(|&instruction| self.instruction(iteration, instruction));
+            first
+                .iter()
+                .for_each(|&instruction| self.instruction(iteration, instruction));
         }
         self.check(bail);
         for iteration in 0..depth as usize {
-            motion.early.iter().for_each(|&load| self.instruction(iteration, load));
+            motion
+                .early
+                .iter()
+                .for_each(|&load| self.instruction(iteration, load));
         }
         (0..depth as usize).for_each(|iteration| self.iteration(iteration));
     }
@@ -158,10 +216,23 @@ impl<'a> Emitter<'a> {
             for &(access, stream) in &copy.plan.motion.checks {
                 builder.locate(access);
                 let (low, length) = self.frame.spans[&stream];
-                let beyond = builder.i64(builder.module.store_size(access.accessed_type()).unwrap_or(1) as i64 - 1);
-                let address = builder.freeze(address_bits(builder, copy_of(copies, access.address().expect("a check is of an access"))));
+                let beyond = builder.i64(
+                    builder
+                        .module
+                        .store_size(access.accessed_type())
+                        .unwrap_or(1) as i64
+                        - 1,
+                );
+                let address = builder.freeze(address_bits(
+                    builder,
+                    copy_of(copies, access.address().expect("a check is of an access")),
+                ));
                 let end = builder.binary(Op::Sub, address, builder.binary(Op::Sub, low, beyond));
-                misses.push(builder.compare(IntPredicate::UGE, end, builder.binary(Op::Add, length, beyond)));
+                misses.push(builder.compare(
+                    IntPredicate::UGE,
+                    end,
+                    builder.binary(Op::Add, length, beyond),
+                ));
             }
         }
         if !misses.is_empty() {
@@ -173,12 +244,20 @@ impl<'a> Emitter<'a> {
 
     /// Copies one pass, without the branches that the guard has decided.
     fn iteration(&mut self, iteration: usize) {
-        let Frame { builder, region, layout_end, .. } = *self.frame;
+        let Frame {
+            builder,
+            region,
+            layout_end,
+            ..
+        } = *self.frame;
         let mut starts: HashMap<Block, Block> = HashMap::new();
         let mut ends: HashMap<Block, Block> = HashMap::new();
         for (position, &instruction) in region.instructions.iter().enumerate() {
             let block = instruction.block();
-            if instruction.op() == Op::Phi && starts.contains_key(&block) && !region.resolved.contains_key(&instruction) {
+            if instruction.op() == Op::Phi
+                && starts.contains_key(&block)
+                && !region.resolved.contains_key(&instruction)
+            {
                 builder.locate(instruction);
                 let phi = builder.phi(instruction.ty());
                 for (value, from) in instruction.incoming() {
@@ -187,16 +266,33 @@ impl<'a> Emitter<'a> {
                 self.iterations[iteration].insert(instruction, phi);
             } else if !instruction.is_terminator() {
                 self.instruction(iteration, instruction);
-            } else if let Some(next) = region.instructions.get(position + 1).filter(|_| region.cycle.is_some()).map(|next| next.block()) {
+            } else if let Some(next) = region
+                .instructions
+                .get(position + 1)
+                .filter(|_| region.cycle.is_some())
+                .map(|next| next.block())
+            {
                 ends.insert(block, builder.block());
-                let targets = region.assumed.iter().find(|turn| turn.block == block).map_or_else(|| block.successors(), |turn| vec![turn.next]);
+                let targets = region
+                    .assumed
+                    .iter()
+                    .find(|turn| turn.block == block)
+                    .map_or_else(|| block.successors(), |turn| vec![turn.next]);
                 if targets == [next] && next.predecessors().len() == 1 {
                     continue;
                 }
-                let mut start = |target: Block| *starts.entry(target).or_insert_with(|| layout_end.new_before("ptx.body"));
+                let mut start = |target: Block| {
+                    *starts
+                        .entry(target)
+                        .or_insert_with(|| layout_end.new_before("ptx.body"))
+                };
                 builder.locate(instruction);
                 match targets[..] {
-                    [yes, no] => builder.branch(copy_of(&self.iterations[iteration], instruction.operand(0)), start(yes), start(no)),
+                    [yes, no] => builder.branch(
+                        copy_of(&self.iterations[iteration], instruction.operand(0)),
+                        start(yes),
+                        start(no),
+                    ),
                     _ => builder.jump(start(targets[0])),
                 }
                 builder.move_to_end(start(next));
@@ -208,15 +304,29 @@ impl<'a> Emitter<'a> {
         if is_marker(original) || self.iterations[iteration].contains_key(&original) {
             return;
         }
-        let Frame { builder, region, copy, .. } = *self.frame;
+        let Frame {
+            builder,
+            region,
+            copy,
+            ..
+        } = *self.frame;
         builder.locate(original);
-        let made = match (region.resolved.get(&original), region.cycle, self.frame.accesses.get(&original)) {
+        let made = match (
+            region.resolved.get(&original),
+            region.cycle,
+            self.frame.accesses.get(&original),
+        ) {
             (Some(&only), ..) => copy_of(&self.iterations[iteration], only),
-            (None, Some(cycle), _) if original.op() == Op::Phi => {
-                copy_of(&self.iterations[iteration - 1], original.incoming_from(cycle.latch).expect("the phi is the header's"))
-            }
+            (None, Some(cycle), _) if original.op() == Op::Phi => copy_of(
+                &self.iterations[iteration - 1],
+                original
+                    .incoming_from(cycle.latch)
+                    .expect("the phi is the header's"),
+            ),
             (.., Some(&(stream, access))) if access.is_movable && copy.plan.motion.uses(stream) => {
-                let Some(made) = self.access(iteration, stream, access) else { return };
+                let Some(made) = self.access(iteration, stream, access) else {
+                    return;
+                };
                 made
             }
             _ => self.clone(iteration, original),
@@ -227,16 +337,32 @@ impl<'a> Emitter<'a> {
     fn access(&mut self, iteration: usize, stream: usize, access: &Access) -> Option<Value> {
         let Frame { builder, copy, .. } = *self.frame;
         let original = access.instruction;
-        let slot = (stream, copy.streams[stream].position(access, iteration as i64), original.accessed_type());
+        let slot = (
+            stream,
+            copy.streams[stream].position(access, iteration as i64),
+            original.accessed_type(),
+        );
         if access.writes {
-            self.known.insert(slot, copy_of(&self.iterations[iteration], original.operand(0)));
+            self.known.insert(
+                slot,
+                copy_of(&self.iterations[iteration], original.operand(0)),
+            );
         }
         if copy.plan.motion.moves(stream, access) {
-            return (!access.writes).then(|| self.known.get(&slot).copied().unwrap_or_else(|| self.loaded(slot)));
+            return (!access.writes).then(|| {
+                self.known
+                    .get(&slot)
+                    .copied()
+                    .unwrap_or_else(|| self.loaded(slot))
+            });
         }
         // The stream's pointer saves the original index arithmetic.
         let index = usize::from(access.writes);
-        let pointer = builder.cast(Op::AddrSpaceCast, self.pointer(stream, slot.1), original.operand(index).ty());
+        let pointer = builder.cast(
+            Op::AddrSpaceCast,
+            self.pointer(stream, slot.1),
+            original.operand(index).ty(),
+        );
         let made = self.clone(iteration, original);
         made.set_operand(index, pointer);
         Some(made)
@@ -250,9 +376,12 @@ impl<'a> Emitter<'a> {
             }
         }
         // A scope is declared once for each iteration, and a batch holds several.
-        ["alias.scope", "noalias", "llvm.access.group", "DIAssignID"].into_iter().for_each(|kind| made.remove_metadata(kind));
+        ["alias.scope", "noalias", "llvm.access.group", "DIAssignID"]
+            .into_iter()
+            .for_each(|kind| made.remove_metadata(kind));
         // A product that met its sum only through memory or a phi was rounded, and must stay so.
-        let may_fuse = |user: Value| matches!(user.op(), Op::FAdd | Op::FSub | Op::FNeg | Op::FPExt);
+        let may_fuse =
+            |user: Value| matches!(user.op(), Op::FAdd | Op::FSub | Op::FNeg | Op::FPExt);
         if original.op() == Op::FMul && !original.users().any(may_fuse) {
             made.forbid_contraction();
         }

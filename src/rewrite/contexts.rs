@@ -28,12 +28,18 @@ pub enum Redirected {
 
 fn is_known(callee: Function, index: usize, passed: Passed) -> bool {
     let has = |name: &str| callee.has_attribute(Place::Parameter(index), name);
-    (!passed.is_global || has(GLOBAL)) && (passed.invariant.is_none() || has(INVARIANT)) && passed.align.is_none()
+    (!passed.is_global || has(GLOBAL))
+        && (passed.invariant.is_none() || has(INVARIANT))
+        && passed.align.is_none()
 }
 
 impl Contexts {
     pub fn redirect(&mut self, call: Value, callee: Function, context: Vec<Passed>) -> Redirected {
-        if context.iter().enumerate().all(|(index, &passed)| is_known(callee, index, passed)) {
+        if context
+            .iter()
+            .enumerate()
+            .all(|(index, &passed)| is_known(callee, index, passed))
+        {
             return Redirected::Needless;
         }
         let clones = self.clones.entry(callee).or_default();
@@ -46,14 +52,22 @@ impl Contexts {
         }
         let clone = callee.private_clone();
         // PTX names have no dots.
-        clone.as_value().set_name(&format!("{}_$_ptx_$_{}", callee.name(), clones.len()));
+        clone
+            .as_value()
+            .set_name(&format!("{}_$_ptx_$_{}", callee.name(), clones.len()));
         for (index, passed) in context.iter().enumerate() {
             let place = Place::Parameter(index);
             if passed.is_global {
                 clone.set_attribute_text(place, GLOBAL, "");
             }
-            passed.invariant.into_iter().for_each(|source| clone.set_attribute_text(place, INVARIANT, source.name()));
-            passed.align.into_iter().for_each(|bytes| clone.set_attribute(place, "align", bytes));
+            passed
+                .invariant
+                .into_iter()
+                .for_each(|source| clone.set_attribute_text(place, INVARIANT, source.name()));
+            passed
+                .align
+                .into_iter()
+                .for_each(|bytes| clone.set_attribute(place, "align", bytes));
         }
         call.set_callee(clone);
         clones.push((context, clone));
@@ -63,16 +77,39 @@ impl Contexts {
     /// Deletes the originals that only their like still call, and gives their names to their
     /// first clones. Returns what was deleted.
     pub fn retire_originals(self) -> HashSet<Function> {
-        let mut dead: HashSet<Function> = self.clones.keys().copied().filter(|original| original.as_value().is_module_private()).collect();
-        let is_needed = |original: &&Function| original.as_value().users().any(|user| user.callee() != Some(**original) || !dead.contains(&user.function()));
-        let mut needed: Vec<Function> = self.clones.keys().filter(|original| dead.contains(original)).filter(is_needed).copied().collect();
+        let mut dead: HashSet<Function> = self
+            .clones
+            .keys()
+            .copied()
+            .filter(|original| original.as_value().is_module_private())
+            .collect();
+        let is_needed = |original: &&Function| {
+            original
+                .as_value()
+                .users()
+                .any(|user| user.callee() != Some(**original) || !dead.contains(&user.function()))
+        };
+        let mut needed: Vec<Function> = self
+            .clones
+            .keys()
+            .filter(|original| dead.contains(original))
+            .filter(is_needed)
+            .copied()
+            .collect();
         while let Some(function) = needed.pop() {
             if dead.remove(&function) {
                 needed.extend(callees(function));
             }
         }
-        let names: HashMap<Function, String> = dead.iter().map(|&original| (original, original.name())).collect();
-        for (original, clones) in self.clones.iter().filter(|(original, _)| dead.contains(original)) {
+        let names: HashMap<Function, String> = dead
+            .iter()
+            .map(|&original| (original, original.name()))
+            .collect();
+        for (original, clones) in self
+            .clones
+            .iter()
+            .filter(|(original, _)| dead.contains(original))
+        {
             original.erase();
             clones[0].1.as_value().set_name(&names[original]);
         }

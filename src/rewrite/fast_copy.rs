@@ -34,7 +34,13 @@ fn reopen(builder: &Builder, block: Block, origin: Value) {
 }
 
 /// Goes on in a new block if the guard passes.
-fn pass(builder: &Builder, values: &mut Evaluator<'_>, guard: &Guard, otherwise: Block, name: &str) {
+fn pass(
+    builder: &Builder,
+    values: &mut Evaluator<'_>,
+    guard: &Guard,
+    otherwise: Block,
+    name: &str,
+) {
     if !guard.is_empty() || name == FAST {
         let passed = otherwise.new_before(name);
         builder.branch(values.guard(guard), passed, otherwise);
@@ -45,7 +51,13 @@ fn pass(builder: &Builder, values: &mut Evaluator<'_>, guard: &Guard, otherwise:
 const FAST: &str = "ptx.fast";
 
 /// Emits the guard, and returns what the batches need with each stream's first address.
-fn enter<'a>(builder: &'a Builder, values: &mut Evaluator<'_>, region: &'a Region, copy: &'a FastCopy, otherwise: Block) -> (Frame<'a>, Vec<Option<Value>>) {
+fn enter<'a>(
+    builder: &'a Builder,
+    values: &mut Evaluator<'_>,
+    region: &'a Region,
+    copy: &'a FastCopy,
+    otherwise: Block,
+) -> (Frame<'a>, Vec<Option<Value>>) {
     let plan = &copy.plan;
     pass(builder, values, &plan.screen, otherwise, "ptx.guard");
     let mut guard = plan.guard.clone();
@@ -54,22 +66,48 @@ fn enter<'a>(builder: &'a Builder, values: &mut Evaluator<'_>, region: &'a Regio
         guard.merge(&only.guard);
     }
     pass(builder, values, &guard, otherwise, FAST);
-    let mut frame = Frame { builder, region, copy, accesses: HashMap::new(), units: Vec::new(), spans: HashMap::new(), layout_end: otherwise };
+    let mut frame = Frame {
+        builder,
+        region,
+        copy,
+        accesses: HashMap::new(),
+        units: Vec::new(),
+        spans: HashMap::new(),
+        layout_end: otherwise,
+    };
     let mut starts = Vec::new();
     for (index, stream) in copy.streams.iter().enumerate() {
-        frame.accesses.extend(stream.accesses.iter().map(|access| (access.instruction, (index, access))));
-        frame.units.push(plan.motion.uses(index).then(|| values.poly(&stream.unit)));
+        frame.accesses.extend(
+            stream
+                .accesses
+                .iter()
+                .map(|access| (access.instruction, (index, access))),
+        );
+        frame
+            .units
+            .push(plan.motion.uses(index).then(|| values.poly(&stream.unit)));
         starts.push(plan.motion.uses(index).then(|| values.start_of(index)));
     }
     for &(_, stream) in &plan.motion.checks {
-        frame.spans.entry(stream).or_insert_with(|| (values.poly(&copy.spans[stream].low), values.poly(&copy.spans[stream].length)));
+        frame.spans.entry(stream).or_insert_with(|| {
+            (
+                values.poly(&copy.spans[stream].low),
+                values.poly(&copy.spans[stream].length),
+            )
+        });
     }
     (frame, starts)
 }
 
 fn in_front_of_trace(Copied { region, copies }: &Copied) {
-    let (first, last) = (region.instructions[0], region.instructions[region.instructions.len() - 1]);
-    let join = last.next().expect("a trace ends in an access").split_block("ptx.join");
+    let (first, last) = (
+        region.instructions[0],
+        region.instructions[region.instructions.len() - 1],
+    );
+    let join = last
+        .next()
+        .expect("a trace ends in an access")
+        .split_block("ptx.join");
     let head = first.block();
     let slow = first.split_block("ptx.slow");
     let builder = Builder::before(first);
@@ -77,7 +115,13 @@ fn in_front_of_trace(Copied { region, copies }: &Copied) {
     let mut ends = Vec::new();
     for copy in copies {
         let otherwise = slow.new_before("ptx.otherwise");
-        let (frame, starts) = enter(&builder, &mut Evaluator::new(&builder, copy), region, copy, otherwise);
+        let (frame, starts) = enter(
+            &builder,
+            &mut Evaluator::new(&builder, copy),
+            region,
+            copy,
+            otherwise,
+        );
         let batch = &copy.plan.versions[0].batches[0];
         let mut emitter = Emitter::new(&frame, starts);
         emitter.load_all(batch, &HashMap::new());
@@ -88,8 +132,17 @@ fn in_front_of_trace(Copied { region, copies }: &Copied) {
         builder.move_to_end(otherwise);
     }
     builder.jump(slow);
-    for &original in region.instructions.iter().filter(|original| original.is_used()) {
-        original.merge_with_copies(&ends.iter().map(|(end, copies)| (copies[&original], *end)).collect::<Vec<_>>());
+    for &original in region
+        .instructions
+        .iter()
+        .filter(|original| original.is_used())
+    {
+        original.merge_with_copies(
+            &ends
+                .iter()
+                .map(|(end, copies)| (copies[&original], *end))
+                .collect::<Vec<_>>(),
+        );
     }
 }
 
@@ -114,17 +167,47 @@ fn in_front_of_loop(Copied { region, copies }: &Copied, cycle: Cycle) {
         builder.set(made, initial);
         made
     };
-    let entering = |phi: Value| phi.incoming_from(cycle.preheader).expect("the header follows the preheader");
-    let phis = cycle.header.phis().map(|phi| (phi, variable(entering(phi)))).collect();
+    let entering = |phi: Value| {
+        phi.incoming_from(cycle.preheader)
+            .expect("the header follows the preheader")
+    };
+    let phis = cycle
+        .header
+        .phis()
+        .map(|phi| (phi, variable(entering(phi))))
+        .collect();
     let turn = region.assumed.iter().find(|turn| turn.block == cycle.latch);
-    let exit = turn.and_then(|_| cycle.latch.successors().into_iter().find(|&next| next != cycle.header));
-    let leaving: Vec<(Value, Value)> = exit.iter().flat_map(|exit| exit.phis()).filter_map(|phi| Some((phi, phi.incoming_from(cycle.latch)?))).collect();
-    let mut outcomes = IndexMap::from_iter(turn.map(|turn| (turn.condition, variable(builder.boolean(turn.outcome)))));
+    let exit = turn.and_then(|_| {
+        cycle
+            .latch
+            .successors()
+            .into_iter()
+            .find(|&next| next != cycle.header)
+    });
+    let leaving: Vec<(Value, Value)> = exit
+        .iter()
+        .flat_map(|exit| exit.phis())
+        .filter_map(|phi| Some((phi, phi.incoming_from(cycle.latch)?)))
+        .collect();
+    let mut outcomes = IndexMap::from_iter(
+        turn.map(|turn| (turn.condition, variable(builder.boolean(turn.outcome)))),
+    );
     for &(_, value) in &leaving {
-        outcomes.entry(value).or_insert_with(|| builder.variable(value.ty()));
+        outcomes
+            .entry(value)
+            .or_insert_with(|| builder.variable(value.ty()));
     }
-    let (leave, resume) = (cycle.header.new_before("ptx.leave"), cycle.header.new_before("ptx.slow"));
-    let handover = Handover { cycle, phis, outcomes, resume, leave };
+    let (leave, resume) = (
+        cycle.header.new_before("ptx.leave"),
+        cycle.header.new_before("ptx.slow"),
+    );
+    let handover = Handover {
+        cycle,
+        phis,
+        outcomes,
+        resume,
+        leave,
+    };
 
     reopen(&builder, cycle.preheader, origin);
     for copy in copies {
@@ -140,16 +223,28 @@ fn in_front_of_loop(Copied { region, copies }: &Copied, cycle: Cycle) {
     builder.move_to_end(leave);
     match turn.zip(exit) {
         Some((turn, exit)) => {
-            leaving.iter().for_each(|&(phi, value)| phi.add_incoming(builder.get(handover.outcomes[&value]), leave));
-            let (yes, no) = if turn.outcome { (resume, exit) } else { (exit, resume) };
+            leaving.iter().for_each(|&(phi, value)| {
+                phi.add_incoming(builder.get(handover.outcomes[&value]), leave)
+            });
+            let (yes, no) = if turn.outcome {
+                (resume, exit)
+            } else {
+                (exit, resume)
+            };
             builder.branch(builder.get(handover.outcomes[&turn.condition]), yes, no);
         }
         None => builder.jump(resume),
     }
     builder.move_to_end(handover.resume);
     for &(phi, variable) in &handover.phis {
-        let index = phi.incoming().iter().position(|&(_, from)| from == cycle.preheader);
-        phi.set_operand(index.expect("the header follows the preheader"), builder.get(variable));
+        let index = phi
+            .incoming()
+            .iter()
+            .position(|&(_, from)| from == cycle.preheader);
+        phi.set_operand(
+            index.expect("the header follows the preheader"),
+            builder.get(variable),
+        );
     }
     builder.jump(cycle.header);
     cycle.header.rename_incoming(cycle.preheader, resume);
@@ -170,37 +265,79 @@ struct FastLoop<'a> {
 }
 
 impl<'a> FastLoop<'a> {
-    fn new(frame: &'a Frame<'a>, handover: &'a Handover, values: &mut Evaluator<'_>, starts: Vec<Option<Value>>) -> FastLoop<'a> {
+    fn new(
+        frame: &'a Frame<'a>,
+        handover: &'a Handover,
+        values: &mut Evaluator<'_>,
+        starts: Vec<Option<Value>>,
+    ) -> FastLoop<'a> {
         let (builder, kept) = (frame.builder, &frame.copy.plan.resident);
         let variable = |initial: Value| {
             let made = builder.variable(initial.ty());
             builder.set(made, initial);
             made
         };
-        let count = builder.cast(Op::Trunc, values.poly(&frame.copy.count), builder.module.integer_type(32));
+        let count = builder.cast(
+            Op::Trunc,
+            values.poly(&frame.copy.count),
+            builder.module.integer_type(32),
+        );
         let pointers = starts.iter().map(|start| start.map(variable)).collect();
         let mut emitter = Emitter::new(frame, starts);
         emitter.load_all(kept, &HashMap::new());
-        let mut resident: IndexMap<Slot, Value> = kept.loads.iter().flat_map(slots).map(|slot| (slot, variable(emitter.loaded(slot)))).collect();
+        let mut resident: IndexMap<Slot, Value> = kept
+            .loads
+            .iter()
+            .flat_map(slots)
+            .map(|slot| (slot, variable(emitter.loaded(slot))))
+            .collect();
         for slot in kept.stores.iter().flat_map(slots) {
-            resident.entry(slot).or_insert_with(|| builder.variable(slot.2));
+            resident
+                .entry(slot)
+                .or_insert_with(|| builder.variable(slot.2));
         }
-        FastLoop { frame, handover, count, left: variable(count), pointers, resident, flush: frame.layout_end.new_before("ptx.flush") }
+        FastLoop {
+            frame,
+            handover,
+            count,
+            left: variable(count),
+            pointers,
+            resident,
+            flush: frame.layout_end.new_before("ptx.flush"),
+        }
     }
 
     fn emitter(&self) -> Emitter<'a> {
         let builder = self.frame.builder;
-        let mut emitter = Emitter::new(self.frame, self.pointers.iter().map(|pointer| pointer.map(|variable| builder.get(variable))).collect());
-        emitter.known = self.resident.iter().map(|(&slot, &variable)| (slot, builder.get(variable))).collect();
+        let mut emitter = Emitter::new(
+            self.frame,
+            self.pointers
+                .iter()
+                .map(|pointer| pointer.map(|variable| builder.get(variable)))
+                .collect(),
+        );
+        emitter.known = self
+            .resident
+            .iter()
+            .map(|(&slot, &variable)| (slot, builder.get(variable)))
+            .collect();
         emitter
     }
 
     fn emit(&self, values: &mut Evaluator<'_>) {
-        let Frame { builder, copy, layout_end, .. } = *self.frame;
+        let Frame {
+            builder,
+            copy,
+            layout_end,
+            ..
+        } = *self.frame;
         let versions = &copy.plan.versions;
         for (index, version) in versions.iter().enumerate() {
-            let other = (index + 1 < versions.len()).then(|| self.flush.new_before("ptx.unaligned"));
-            other.into_iter().for_each(|other| pass(builder, values, &version.guard, other, "ptx.aligned"));
+            let other =
+                (index + 1 < versions.len()).then(|| self.flush.new_before("ptx.unaligned"));
+            other
+                .into_iter()
+                .for_each(|other| pass(builder, values, &version.guard, other, "ptx.aligned"));
             version.batches.iter().for_each(|batch| self.stage(batch));
             builder.jump(self.flush);
             builder.move_to_end(other.unwrap_or(self.flush));
@@ -208,7 +345,11 @@ impl<'a> FastLoop<'a> {
         if !copy.plan.resident.stores.is_empty() {
             // Before the first batch, a value that is only ever stored has none.
             let store = layout_end.new_before("ptx.store");
-            builder.branch(builder.compare(IntPredicate::NE, builder.get(self.left), self.count), store, self.handover.leave);
+            builder.branch(
+                builder.compare(IntPredicate::NE, builder.get(self.left), self.count),
+                store,
+                self.handover.leave,
+            );
             builder.move_to_end(store);
             self.emitter().store_all(&copy.plan.resident);
         }
@@ -217,47 +358,102 @@ impl<'a> FastLoop<'a> {
 
     /// Runs a batch once, or for as long as it fits.
     fn stage(&self, batch: &Batch) {
-        let Frame { builder, copy, layout_end, .. } = *self.frame;
-        let Handover { cycle, phis, outcomes, .. } = self.handover;
+        let Frame {
+            builder,
+            copy,
+            layout_end,
+            ..
+        } = *self.frame;
+        let Handover {
+            cycle,
+            phis,
+            outcomes,
+            ..
+        } = self.handover;
         let number = |value: i64| self.count.ty().constant(value);
-        let fits = || builder.compare(IntPredicate::SGE, builder.get(self.left), number(batch.depth + batch.reserve));
-        let [first, body, after] = ["ptx.first", "ptx.batch", "ptx.after"].map(|name| layout_end.new_before(name));
+        let fits = || {
+            builder.compare(
+                IntPredicate::SGE,
+                builder.get(self.left),
+                number(batch.depth + batch.reserve),
+            )
+        };
+        let [first, body, after] =
+            ["ptx.first", "ptx.batch", "ptx.after"].map(|name| layout_end.new_before(name));
         builder.branch(fits(), first, after);
 
         builder.move_to_end(first);
         let mut emitter = self.emitter();
         let mut carried = Vec::new();
         for (index, load) in batch.loads.iter().enumerate() {
-            let Some(source) = load.carried_from.and_then(|source| slots(&batch.loads[source]).next()) else { continue };
+            let Some(source) = load
+                .carried_from
+                .and_then(|source| slots(&batch.loads[source]).next())
+            else {
+                continue;
+            };
             let variable = builder.variable(source.2);
-            builder.set(variable, emitter.load(load).cut(builder, load.piece.offset, source.2));
+            builder.set(
+                variable,
+                emitter.load(load).cut(builder, load.piece.offset, source.2),
+            );
             carried.push((index, variable, source));
         }
         builder.jump(body);
 
         builder.move_to_end(body);
         let mut emitter = self.emitter();
-        emitter.load_all(batch, &carried.iter().map(|&(index, variable, _)| (index, builder.get(variable))).collect());
+        emitter.load_all(
+            batch,
+            &carried
+                .iter()
+                .map(|&(index, variable, _)| (index, builder.get(variable)))
+                .collect(),
+        );
         emitter.prefetch(batch);
-        emitter.run(batch.depth, phis.iter().map(|&(phi, variable)| (phi, builder.get(variable))).collect(), self.flush);
+        emitter.run(
+            batch.depth,
+            phis.iter()
+                .map(|&(phi, variable)| (phi, builder.get(variable)))
+                .collect(),
+            self.flush,
+        );
         emitter.store_all(batch);
 
         builder.locate(cycle.latch.terminator());
         let last = emitter.iterations.pop().expect("a batch has an iteration");
-        let next = phis.iter().filter_map(|&(phi, variable)| Some((phi.incoming_from(cycle.latch)?, variable)));
-        for (value, variable) in next.chain(outcomes.iter().map(|(&value, &variable)| (value, variable))) {
+        let next = phis
+            .iter()
+            .filter_map(|&(phi, variable)| Some((phi.incoming_from(cycle.latch)?, variable)));
+        for (value, variable) in
+            next.chain(outcomes.iter().map(|(&value, &variable)| (value, variable)))
+        {
             builder.set(variable, copy_of(&last, value));
         }
-        self.resident.iter().for_each(|(slot, &variable)| builder.set(variable, emitter.known[slot]));
-        carried.iter().for_each(|&(_, variable, source)| builder.set(variable, emitter.loaded(source)));
-        for (stream, variable) in self.pointers.iter().enumerate().filter_map(|(stream, variable)| Some((stream, (*variable)?))) {
+        self.resident
+            .iter()
+            .for_each(|(slot, &variable)| builder.set(variable, emitter.known[slot]));
+        carried
+            .iter()
+            .for_each(|&(_, variable, source)| builder.set(variable, emitter.loaded(source)));
+        for (stream, variable) in self
+            .pointers
+            .iter()
+            .enumerate()
+            .filter_map(|(stream, variable)| Some((stream, (*variable)?)))
+        {
             let ahead = copy.streams[stream].advance(Position { lane: 0, offset: 0 }, batch.depth);
             builder.set(variable, emitter.pointer(stream, ahead));
         }
-        builder.set(self.left, builder.binary(Op::Sub, builder.get(self.left), number(batch.depth)));
+        builder.set(
+            self.left,
+            builder.binary(Op::Sub, builder.get(self.left), number(batch.depth)),
+        );
         if batch.repeats {
             builder.branch(fits(), body, after);
-            [COPIED, "llvm.loop.unroll.disable"].into_iter().for_each(|name| builder.block().add_loop_attribute(name));
+            [COPIED, "llvm.loop.unroll.disable"]
+                .into_iter()
+                .for_each(|name| builder.block().add_loop_attribute(name));
         } else {
             builder.jump(after);
         }

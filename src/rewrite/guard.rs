@@ -21,22 +21,37 @@ pub struct Evaluator<'a> {
 }
 
 pub fn address_bits(builder: &Builder, pointer: Value) -> Value {
-    let generic = builder.cast(Op::AddrSpaceCast, pointer, builder.module.pointer_type(space::GENERIC));
+    let generic = builder.cast(
+        Op::AddrSpaceCast,
+        pointer,
+        builder.module.pointer_type(space::GENERIC),
+    );
     builder.cast(Op::PtrToInt, generic, builder.module.integer_type(64))
 }
 
 pub fn all(builder: &Builder, conditions: impl IntoIterator<Item = Value>) -> Value {
-    conditions.into_iter().reduce(|a, b| builder.binary(Op::And, a, b)).unwrap_or(builder.boolean(true))
+    conditions
+        .into_iter()
+        .reduce(|a, b| builder.binary(Op::And, a, b))
+        .unwrap_or(builder.boolean(true))
 }
 
 impl<'a> Evaluator<'a> {
     pub fn new(builder: &'a Builder, copy: &'a FastCopy) -> Evaluator<'a> {
-        Evaluator { builder, copy, values: HashMap::new(), frozen: HashMap::new(), atoms: HashMap::new() }
+        Evaluator {
+            builder,
+            copy,
+            values: HashMap::new(),
+            frozen: HashMap::new(),
+            atoms: HashMap::new(),
+        }
     }
 
     /// A fixed value of the IR, computed again if it is not there yet.
     pub fn value(&mut self, value: Value) -> Value {
-        let Some(recipe) = self.copy.recipes.get(&value) else { return value };
+        let Some(recipe) = self.copy.recipes.get(&value) else {
+            return value;
+        };
         if let Some(&made) = self.values.get(&value) {
             return made;
         }
@@ -45,10 +60,15 @@ impl<'a> Evaluator<'a> {
         // Loads and calls are made anew, without the claims that hold only in their own place.
         let made = match value.intrinsic() {
             Some(name) => builder.intrinsic(&name, value.ty(), &operands[..operands.len() - 1]),
-            None if value.op() == Op::Load => builder.load(value.ty(), operands[0], value.alignment()),
+            None if value.op() == Op::Load => {
+                builder.load(value.ty(), operands[0], value.alignment())
+            }
             None => {
                 let made = builder.copy(value);
-                operands.into_iter().enumerate().for_each(|(index, operand)| made.set_operand(index, operand));
+                operands
+                    .into_iter()
+                    .enumerate()
+                    .for_each(|(index, operand)| made.set_operand(index, operand));
                 made.drop_assumptions();
                 made
             }
@@ -60,7 +80,13 @@ impl<'a> Evaluator<'a> {
     fn frozen(&mut self, value: Value) -> Value {
         let made = self.value(value);
         let builder = self.builder;
-        *self.frozen.entry(value).or_insert_with(|| builder.freeze(if made.ty().is_pointer() { address_bits(builder, made) } else { made }))
+        *self.frozen.entry(value).or_insert_with(|| {
+            builder.freeze(if made.ty().is_pointer() {
+                address_bits(builder, made)
+            } else {
+                made
+            })
+        })
     }
 
     fn atom(&mut self, id: AtomId) -> Value {
@@ -68,8 +94,17 @@ impl<'a> Evaluator<'a> {
             return made;
         }
         let (builder, atoms) = (self.builder, &self.copy.atoms);
-        let (word, long) = (builder.module.integer_type(32), builder.module.integer_type(64));
-        let fits_a_word = |a: &Poly, b: &Poly, low: i64| [a, b].iter().all(|poly| atoms.bounds(poly).is_some_and(|known| low <= known.0 && known.1 <= i32::MAX.into()));
+        let (word, long) = (
+            builder.module.integer_type(32),
+            builder.module.integer_type(64),
+        );
+        let fits_a_word = |a: &Poly, b: &Poly, low: i64| {
+            [a, b].iter().all(|poly| {
+                atoms
+                    .bounds(poly)
+                    .is_some_and(|known| low <= known.0 && known.1 <= i32::MAX.into())
+            })
+        };
         let made = match atoms.get(id) {
             &Atom::Signed(value) => builder.cast(Op::SExt, self.frozen(value), long),
             &Atom::Unsigned(value) => builder.cast(Op::ZExt, self.frozen(value), long),
@@ -79,8 +114,19 @@ impl<'a> Evaluator<'a> {
                 builder.cast(Op::ZExt, builder.intrinsic(&name, word, &[]), long)
             }
             atom @ (Atom::Min(a, b) | Atom::Max(a, b)) => {
-                let ty = if fits_a_word(a, b, i32::MIN.into()) { word } else { long };
-                let name = format!("llvm.{}.{ty}", if matches!(atom, Atom::Min(..)) { "smin" } else { "smax" });
+                let ty = if fits_a_word(a, b, i32::MIN.into()) {
+                    word
+                } else {
+                    long
+                };
+                let name = format!(
+                    "llvm.{}.{ty}",
+                    if matches!(atom, Atom::Min(..)) {
+                        "smin"
+                    } else {
+                        "smax"
+                    }
+                );
                 let operands = [a, b].map(|poly| builder.cast(Op::Trunc, self.poly(poly), ty));
                 builder.cast(Op::SExt, builder.intrinsic(&name, ty, &operands), long)
             }
@@ -101,9 +147,18 @@ impl<'a> Evaluator<'a> {
         let builder = self.builder;
         let mut sum: Option<Value> = None;
         for (product, coefficient) in poly.terms().filter(|(product, _)| !product.is_empty()) {
-            let factors: Vec<Value> = product.iter().map(|&id| self.atom(id)).chain((coefficient != 1).then(|| builder.i64(coefficient))).collect();
-            let term = factors.into_iter().reduce(|a, b| builder.binary(Op::Mul, a, b));
-            sum = sum.into_iter().chain(term).reduce(|a, b| builder.binary(Op::Add, a, b));
+            let factors: Vec<Value> = product
+                .iter()
+                .map(|&id| self.atom(id))
+                .chain((coefficient != 1).then(|| builder.i64(coefficient)))
+                .collect();
+            let term = factors
+                .into_iter()
+                .reduce(|a, b| builder.binary(Op::Mul, a, b));
+            sum = sum
+                .into_iter()
+                .chain(term)
+                .reduce(|a, b| builder.binary(Op::Add, a, b));
         }
         match (sum, builder.i64(poly.constant_term())) {
             (Some(sum), constant) if !constant.is_null() => builder.binary(Op::Add, sum, constant),
@@ -120,7 +175,11 @@ impl<'a> Evaluator<'a> {
             passes.push(match (low <= known.0, known.1 <= high) {
                 (true, _) => builder.compare(IntPredicate::SLE, self.poly(poly), builder.i64(high)),
                 (_, true) => builder.compare(IntPredicate::SGE, self.poly(poly), builder.i64(low)),
-                _ => builder.compare(IntPredicate::ULE, self.poly(&poly.plus(-low)), builder.i64(high - low)),
+                _ => builder.compare(
+                    IntPredicate::ULE,
+                    self.poly(&poly.plus(-low)),
+                    builder.i64(high - low),
+                ),
             });
         }
         let word = builder.module.integer_type(32);
@@ -129,22 +188,48 @@ impl<'a> Evaluator<'a> {
             match test {
                 Test::Multiple(poly, bytes) => {
                     let bits = builder.cast(Op::Trunc, self.poly(poly), word);
-                    low_bits.entry(*bytes).and_modify(|all| *all = builder.binary(Op::Or, *all, bits)).or_insert(bits);
+                    low_bits
+                        .entry(*bytes)
+                        .and_modify(|all| *all = builder.binary(Op::Or, *all, bits))
+                        .or_insert(bits);
                 }
                 // Modulo 2^64, `a` ends inside or just after `b` exactly if they overlap.
                 Test::Apart(a, b) => {
-                    let (end, reach) = ((&(&a.low - &b.low) + &a.length).plus(-1), (&a.length + &b.length).plus(-1));
-                    passes.push(builder.compare(IntPredicate::UGE, self.poly(&end), self.poly(&reach)));
+                    let (end, reach) = (
+                        (&(&a.low - &b.low) + &a.length).plus(-1),
+                        (&a.length + &b.length).plus(-1),
+                    );
+                    passes.push(builder.compare(
+                        IntPredicate::UGE,
+                        self.poly(&end),
+                        self.poly(&reach),
+                    ));
                 }
-                &Test::Holds(condition, outcome) => passes.push(builder.compare(IntPredicate::EQ, self.frozen(condition), builder.boolean(outcome))),
+                &Test::Holds(condition, outcome) => passes.push(builder.compare(
+                    IntPredicate::EQ,
+                    self.frozen(condition),
+                    builder.boolean(outcome),
+                )),
                 Test::Global(address) => {
-                    let pointer = builder.cast(Op::IntToPtr, self.poly(address), builder.module.pointer_type(space::GENERIC));
-                    passes.push(builder.intrinsic("llvm.nvvm.isspacep.global", builder.module.integer_type(1), &[pointer]));
+                    let pointer = builder.cast(
+                        Op::IntToPtr,
+                        self.poly(address),
+                        builder.module.pointer_type(space::GENERIC),
+                    );
+                    passes.push(builder.intrinsic(
+                        "llvm.nvvm.isspacep.global",
+                        builder.module.integer_type(1),
+                        &[pointer],
+                    ));
                 }
             }
         }
         for (bytes, bits) in low_bits {
-            passes.push(builder.compare(IntPredicate::EQ, builder.binary(Op::And, bits, word.constant(bytes - 1)), word.zero()));
+            passes.push(builder.compare(
+                IntPredicate::EQ,
+                builder.binary(Op::And, bits, word.constant(bytes - 1)),
+                word.zero(),
+            ));
         }
         all(builder, passes)
     }
@@ -154,8 +239,15 @@ impl<'a> Evaluator<'a> {
         let (builder, stream) = (self.builder, &self.copy.streams[stream]);
         let is_base = |&id: &AtomId| matches!(*self.copy.atoms.get(id), Atom::Pointer(pointer) if Some(pointer) == stream.base);
         match stream.base.zip(stream.start.atoms().find(is_base)) {
-            Some((base, id)) => builder.offset(self.value(base), self.poly(&(&stream.start - &Poly::atom(id)))),
-            None => builder.cast(Op::IntToPtr, self.poly(&stream.start), builder.module.pointer_type(space::GENERIC)),
+            Some((base, id)) => builder.offset(
+                self.value(base),
+                self.poly(&(&stream.start - &Poly::atom(id))),
+            ),
+            None => builder.cast(
+                Op::IntToPtr,
+                self.poly(&stream.start),
+                builder.module.pointer_type(space::GENERIC),
+            ),
         }
     }
 }

@@ -4,8 +4,8 @@
 //! heeds it only in address space 1, so a pointer known to be global is cast there. A hint has no
 //! spelling in the IR and becomes inline assembly, which reads the same bytes.
 
-use super::bytes::join;
 pub use super::bytes::SPANS_GAP;
+use super::bytes::join;
 use crate::llvm::{Builder, Op, Type, Value, space};
 use crate::plan::hints::Hint;
 
@@ -24,24 +24,60 @@ pub fn tag(load: Value) {
 }
 
 /// A load with a hint, if there is one and the type is whole, aligned words.
-pub fn hinted(builder: &Builder, ty: Type, pointer: Value, alignment: u64, is_invariant: bool, hint: Hint) -> Option<Value> {
-    let words = hint.words(builder.module, ty, alignment).filter(|_| pointer.ty().address_space() == Some(space::GLOBAL))?;
+pub fn hinted(
+    builder: &Builder,
+    ty: Type,
+    pointer: Value,
+    alignment: u64,
+    is_invariant: bool,
+    hint: Hint,
+) -> Option<Value> {
+    let words = hint
+        .words(builder.module, ty, alignment)
+        .filter(|_| pointer.ty().address_space() == Some(space::GLOBAL))?;
     let word = builder.module.integer_type(32);
     let outputs: Vec<String> = (0..words).map(|index| format!("${index}")).collect();
     let (shape, result, outputs) = match words {
         1 => (String::new(), word, outputs.concat()),
-        _ => (format!(".v{words}"), word.repeated(words), format!("{{{}}}", outputs.join(","))),
+        _ => (
+            format!(".v{words}"),
+            word.repeated(words),
+            format!("{{{}}}", outputs.join(",")),
+        ),
     };
-    let text = format!("ld.global{}{}{shape}.b32 {outputs}, [${words}];", if is_invariant { ".nc" } else { "" }, hint.qualifiers());
-    let loaded = builder.assembly(&text, &("=r,".repeat(words as usize) + "l"), result, &[pointer]);
-    Some(builder.cast(Op::BitCast, join(builder, &super::bytes::split(builder, loaded, words)), ty))
+    let text = format!(
+        "ld.global{}{}{shape}.b32 {outputs}, [${words}];",
+        if is_invariant { ".nc" } else { "" },
+        hint.qualifiers()
+    );
+    let loaded = builder.assembly(
+        &text,
+        &("=r,".repeat(words as usize) + "l"),
+        result,
+        &[pointer],
+    );
+    Some(builder.cast(
+        Op::BitCast,
+        join(builder, &super::bytes::split(builder, loaded, words)),
+        ty,
+    ))
 }
 
 /// Replaces a load from global memory by one with a hint that suits its type.
 pub fn add_hint(load: Value, hint: Hint) {
     let builder = Builder::before(load);
-    let (pointer, is_invariant) = (as_global(&builder, load.operand(0)), load.metadata("invariant.load").is_some());
-    if let Some(replacement) = hinted(&builder, load.ty(), pointer, load.alignment(), is_invariant, hint) {
+    let (pointer, is_invariant) = (
+        as_global(&builder, load.operand(0)),
+        load.metadata("invariant.load").is_some(),
+    );
+    if let Some(replacement) = hinted(
+        &builder,
+        load.ty(),
+        pointer,
+        load.alignment(),
+        is_invariant,
+        hint,
+    ) {
         load.replace_uses_with(replacement);
         load.erase();
     }

@@ -15,10 +15,20 @@ pub fn apply(merge: &Merge) {
         bytes::store(&builder, piece, pointer, |cell| cell.access.operand(0));
     } else {
         let is_global = pointer.ty().address_space() == Some(space::GLOBAL);
-        let loaded = Bytes::load(&builder, piece, pointer, Manner { is_global, is_invariant: piece.is_invariant(), hint: Hint::default() });
+        let loaded = Bytes::load(
+            &builder,
+            piece,
+            pointer,
+            Manner {
+                is_global,
+                is_invariant: piece.is_invariant(),
+                hint: Hint::default(),
+            },
+        );
         for cell in &piece.cells {
             builder.locate(cell.access);
-            cell.access.replace_uses_with(loaded.cut(&builder, cell.offset, cell.ty()));
+            cell.access
+                .replace_uses_with(loaded.cut(&builder, cell.offset, cell.ty()));
         }
     }
     piece.cells.iter().for_each(|cell| cell.access.erase());

@@ -11,33 +11,57 @@ use crate::llvm::{Function, MAJOR, Op, Value, Workspace};
 /// in a kernel can a guard see all stores.
 pub fn inline_body(kernel: Function, summaries: &Summaries) -> bool {
     let is_defined = |call: &Value| call.callee().is_some_and(|callee| !callee.is_declaration());
-    let [call] = kernel.instructions().filter(is_defined).collect::<Vec<_>>()[..] else { return false };
-    let Some(body) = call.callee().filter(|&body| is_optimizable(body)) else { return false };
-    let does_the_work = !summaries.of(body).reads.is_empty() && !summaries.of(body).writes.is_empty();
-    let is_wrapper = body.has_attribute(crate::llvm::Place::Function, "alwaysinline") || kernel.instructions().all(|at| at.op() != Op::Store) && kernel.blocks().count() == 1;
+    let [call] = kernel.instructions().filter(is_defined).collect::<Vec<_>>()[..] else {
+        return false;
+    };
+    let Some(body) = call.callee().filter(|&body| is_optimizable(body)) else {
+        return false;
+    };
+    let does_the_work =
+        !summaries.of(body).reads.is_empty() && !summaries.of(body).writes.is_empty();
+    let is_wrapper = body.has_attribute(crate::llvm::Place::Function, "alwaysinline")
+        || kernel.instructions().all(|at| at.op() != Op::Store) && kernel.blocks().count() == 1;
     let is_recursive = crate::analysis::summary::callees(body).any(|callee| callee == body);
     does_the_work && is_wrapper && !is_recursive && call.inline()
 }
 
 /// Optimizes a function that still keeps its variables in memory.
 pub fn promote_variables(workspace: &Workspace, function: Function) {
-    let variables = || function.instructions().filter(|at| at.op() == Op::Alloca).count();
-    let is_scalar = |at: Value| at.allocated_type().is_some() && at.users().all(|user| user.address() == Some(at)) && at.is_used();
+    let variables = || {
+        function
+            .instructions()
+            .filter(|at| at.op() == Op::Alloca)
+            .count()
+    };
+    let is_scalar = |at: Value| {
+        at.allocated_type().is_some()
+            && at.users().all(|user| user.address() == Some(at))
+            && at.is_used()
+    };
     if !function.instructions().any(is_scalar) {
         return;
     }
     let before = variables();
     workspace.run_passes(function, "sroa");
     if variables() < before {
-        let combine = if MAJOR >= 18 { "instcombine<no-verify-fixpoint>" } else { "instcombine" };
+        let combine = if MAJOR >= 18 {
+            "instcombine<no-verify-fixpoint>"
+        } else {
+            "instcombine"
+        };
         workspace.run_passes(function, &format!("early-cse,simplifycfg,{combine},sroa,simplifycfg,loop-mssa(loop-rotate,licm),{combine},simplifycfg"));
     }
 }
 
 pub fn split_accesses(workspace: &Workspace, function: Function, summaries: &Summaries) {
-    let is_whole = |at: Value| is_copy(at) || at.address().is_some() && (at.accessed_type().is_struct() || at.accessed_type().is_array());
+    let is_whole = |at: Value| {
+        is_copy(at)
+            || at.address().is_some()
+                && (at.accessed_type().is_struct() || at.accessed_type().is_array())
+    };
     if function.instructions().any(is_whole) {
-        let candidates = split::candidates(&Memory::new(workspace.analyze(function), summaries, None));
+        let candidates =
+            split::candidates(&Memory::new(workspace.analyze(function), summaries, None));
         candidates.iter().copied().for_each(split::apply);
         if !candidates.is_empty() {
             workspace.run_passes(function, "instsimplify,dce");

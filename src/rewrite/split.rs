@@ -22,7 +22,11 @@ fn leaves(module: Module, ty: Type) -> Option<Vec<Leaf>> {
     let mut found = Vec::new();
     for index in 0..Some(count).filter(|&count| count <= MAX_PARTS)? as u32 {
         let (member, start) = module.member(ty, index)?;
-        found.extend(leaves(module, member)?.into_iter().map(|(path, ty, offset)| ([vec![index], path].concat(), ty, start + offset)));
+        found.extend(
+            leaves(module, member)?
+                .into_iter()
+                .map(|(path, ty, offset)| ([vec![index], path].concat(), ty, start + offset)),
+        );
     }
     Some(found).filter(|found| found.len() <= MAX_PARTS)
 }
@@ -34,7 +38,10 @@ fn alignment_at(alignment: u64, offset: u64) -> u64 {
 /// The offsets and sizes of the parts of a copy.
 fn parts(copy: Value) -> Option<Vec<(u64, u64)>> {
     let length = u64::try_from(copy.operand(2).as_integer()?).ok()?;
-    let widest = copy.argument_alignment(0).min(copy.argument_alignment(1)).min(16);
+    let widest = copy
+        .argument_alignment(0)
+        .min(copy.argument_alignment(1))
+        .min(16);
     let (mut parts, mut offset) = (Vec::new(), 0);
     while offset < length && parts.len() < MAX_PARTS {
         let size = widest.min(1 << (length - offset).ilog2());
@@ -48,10 +55,18 @@ pub fn candidates(memory: &Memory<'_>) -> Vec<Value> {
     let is_candidate = |&at: &Value| match at.address() {
         Some(pointer) => {
             let ty = at.accessed_type();
-            (ty.is_struct() || ty.is_array()) && at.is_plain_access() && memory.may_be_global(pointer) && leaves(memory.function.module(), ty).is_some()
+            (ty.is_struct() || ty.is_array())
+                && at.is_plain_access()
+                && memory.may_be_global(pointer)
+                && leaves(memory.function.module(), ty).is_some()
         }
         // Pointers that are copied into a local variable are followed only through whole copies.
-        None => is_copy(at) && parts(at).is_some() && memory.may_be_global(at.operand(1)) && !memory.roots.of(at.operand(0)).contains(Root::Private),
+        None => {
+            is_copy(at)
+                && parts(at).is_some()
+                && memory.may_be_global(at.operand(1))
+                && !memory.roots.of(at.operand(0)).contains(Root::Private)
+        }
     };
     memory.flow.instructions().filter(is_candidate).collect()
 }
@@ -59,7 +74,11 @@ pub fn candidates(memory: &Memory<'_>) -> Vec<Value> {
 fn insert_at(builder: &Builder, whole: Value, path: &[u32], part: Value) -> Value {
     match path {
         [] => part,
-        [index, rest @ ..] => builder.insert(whole, insert_at(builder, builder.extract(whole, *index), rest, part), *index),
+        [index, rest @ ..] => builder.insert(
+            whole,
+            insert_at(builder, builder.extract(whole, *index), rest, part),
+            *index,
+        ),
     }
 }
 
@@ -71,16 +90,29 @@ pub fn apply(access: Value) {
         Op::Load => {
             let mut whole = access.ty().poison();
             for (path, ty, offset) in leaves() {
-                let part = builder.load(ty, at(access.operand(0), offset), alignment_at(access.alignment(), offset));
-                access.metadata("invariant.load").into_iter().for_each(|_| part.mark("invariant.load"));
+                let part = builder.load(
+                    ty,
+                    at(access.operand(0), offset),
+                    alignment_at(access.alignment(), offset),
+                );
+                access
+                    .metadata("invariant.load")
+                    .into_iter()
+                    .for_each(|_| part.mark("invariant.load"));
                 whole = insert_at(&builder, whole, &path, part);
             }
             access.replace_uses_with(whole);
         }
         Op::Store => {
             for (path, _, offset) in leaves() {
-                let part = path.iter().fold(access.operand(0), |outer, &index| builder.extract(outer, index));
-                builder.store(part, at(access.operand(1), offset), alignment_at(access.alignment(), offset));
+                let part = path.iter().fold(access.operand(0), |outer, &index| {
+                    builder.extract(outer, index)
+                });
+                builder.store(
+                    part,
+                    at(access.operand(1), offset),
+                    alignment_at(access.alignment(), offset),
+                );
             }
         }
         _ => {
@@ -89,8 +121,16 @@ pub fn apply(access: Value) {
                 ..=4 => builder.module.integer_type(8 * size as u32),
                 _ => builder.module.integer_type(32).vector(size as u32 / 4),
             };
-            let load = |&(offset, size): &(u64, u64)| builder.load(of_size(size), at(access.operand(1), offset), size);
-            for (part, &(offset, size)) in parts.iter().map(load).collect::<Vec<_>>().into_iter().zip(&parts) {
+            let load = |&(offset, size): &(u64, u64)| {
+                builder.load(of_size(size), at(access.operand(1), offset), size)
+            };
+            for (part, &(offset, size)) in parts
+                .iter()
+                .map(load)
+                .collect::<Vec<_>>()
+                .into_iter()
+                .zip(&parts)
+            {
                 builder.store(part, at(access.operand(0), offset), size);
             }
         }
