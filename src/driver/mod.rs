@@ -82,7 +82,8 @@ pub(crate) fn run_named_pass(
     start_logging();
     let stage = match name {
         "ptx-launch-facts" => {
-            return launch::write_facts(module, parameters, &mut Remarks::default()).map(|()| false);
+            return launch::write_facts(module, parameters, &mut Remarks::default())
+                .map(|()| false);
         }
         "ptx-load-opt" => Stage::Everything,
         "ptx-repair-args" => Stage::Repair,
