@@ -58,6 +58,7 @@ bare_python = [sys.executable, "-I", "-S"]  # Starts faster.
 downgrade = [] if VERSION == NEWEST else [*bare_python, ROOT / "lit" / "downgrade.py", VERSION]
 ptx_version = "+ptx78" if VERSION == 16 else "+ptx80"  # LLVM 16 knows nothing newer.
 device_only = ["-x", "cuda", "--cuda-device-only", "--cuda-gpu-arch=sm_90", "-Wno-unknown-cuda-version"]
+device_only.append("-std=c++17")  # In GNU mode libstdc++ uses __float128, which older clangs refuse here.
 
 substitute("opt", *downgrade, f"{llvm_bin}/opt", f"-load-pass-plugin={plugin}")
 substitute("stock_opt", *downgrade, f"{llvm_bin}/opt")
@@ -84,6 +85,7 @@ if cuda:
 front_ends = {
     "cmake": shutil.which("cmake", path=search_path),
     "mlir": shutil.which("mlir-opt", path=llvm_bin),
+    "offload-link": shutil.which("clang-linker-wrapper", path=llvm_bin),
     "opencl": locate("libclc"),
     "openmp": locate("openmp"),
     "fortran": shutil.which("flang", path=llvm_bin),

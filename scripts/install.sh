@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs the named tools unless they are there already.
 #
-#   [LLVM=N] scripts/install.sh llvm lit cuda lint cmake mlir opencl openmp fortran numba julia
+#   [LLVM=N] scripts/install.sh llvm lit cuda lint cmake offload-link mlir opencl openmp fortran numba julia
 #
 # System packages come from apt, as root or through sudo. Everything else goes into .tools/, from
 # conda-forge where micromamba is installed and otherwise from PyPI.
@@ -71,9 +71,11 @@ install_llvm() {
   have cargo || fail "Rust is missing; see https://rustup.rs"
   have c++ || need_apt g++
   have python3 || need_apt python3
+  # Newer C++ headers do not compile as CUDA with these versions of clang.
+  local headers=({libstdcxx,libgcc}-devel_linux-64=12)
   llvm_is_complete ||
     try_apt "llvm-$version" "llvm-$version-dev" "llvm-$version-tools" "clang-$version" ||
-    try_conda "llvm-$version" "llvmdev=$version" "clangxx=$version" ||
+    try_conda "llvm-$version" "llvmdev=$version" "clangxx=$version" "${headers[@]}" ||
     fail "could not install LLVM $version. Have root install llvm-$version-dev, llvm-$version-tools" \
       "and clang-$version, or install micromamba, or set LLVM_CONFIG to your own llvm-config"
 }
@@ -110,13 +112,20 @@ install_lint() {
   [[ -x $tools/python/bin/ruff && -x $tools/python/bin/mypy ]] || pip_install 'ruff==0.17.*' 'mypy==2.5.*'
 }
 
-install_cmake() { have cmake || try_apt cmake || pip_install cmake; }
+install_cmake() {
+  have cmake || try_apt cmake || pip_install cmake
+  ((version < 20)) || install_offload-link
+}
+
 install_mlir() { have_llvm_tool mlir-opt || need_apt "mlir-$version-tools"; }
 install_opencl() { found libclc || need_apt "libclc-$version"; }
 install_fortran() { have_llvm_tool flang || need_apt "flang-$version"; }
 
+install_offload-link() { have_llvm_tool clang-linker-wrapper || need_apt "clang-tools-$version"; }
+
 install_openmp() {
-  { have_llvm_tool clang-linker-wrapper && found openmp; } || need_apt "clang-tools-$version" "libomp-$version-dev"
+  install_offload-link
+  found openmp || need_apt "libomp-$version-dev"
   found openmp || fail "this LLVM $version has no OpenMP device runtime for NVPTX; Debian's LLVM 19 has"
 }
 

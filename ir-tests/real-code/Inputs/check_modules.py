@@ -3,7 +3,8 @@
     check_modules.py --plugin FILE [--ptxas FILE] [--expect-guards] MODULE...
 
 opt neither crashes nor hangs, its output is valid, debug locations are kept, a second run adds no guard,
-and llc and ptxas accept the result if they accepted the input. opt and llc come from PATH.
+llc and ptxas accept the result if they accepted the input, and no kernel starts to spill or needs too many
+registers for a block size that it had before. opt and llc come from PATH.
 """
 
 import argparse
@@ -17,14 +18,26 @@ from dataclasses import dataclass
 TIME_LIMIT_SECONDS = 600
 # Merged and hoisted instructions rightly give up their lines, but they are few.
 LEAST_SHARE_OF_LINES_KEPT = 0.9
+# The most registers a thread with which blocks of 1024 and of 512 threads can be launched.
+REGISTER_LIMITS = (64, 128)
 
 DEFINITION = re.compile(r'^define [^@]*@("[^"]+"|[\w.$-]+)(.*)\n((?:(?!}).*\n)*)}', re.MULTILINE)
 LOCATION = re.compile(r"^(!\d+) = (?:distinct )?!DILocation\(line: ([1-9]\d*)", re.MULTILINE)
 FAST_PATH = re.compile(r'^"?ptx\.fast\S*:', re.MULTILINE)
+PTXAS_REPORT = re.compile(r"entry function '([^']+)'.*?(\d+) bytes spill stores.*?Used (\d+) registers", re.DOTALL)
+BOUNDED_KERNEL = re.compile(r"\.entry ([\w$]+)\([^{]*\.(?:max|req)ntid")
 
 
 class Failure(Exception):
     pass
+
+
+@dataclass
+class Resources:
+    registers: int
+    spilled_bytes: int
+    # ptxas itself keeps such a kernel within what its block size allows.
+    has_launch_bounds: bool
 
 
 @dataclass
@@ -33,17 +46,25 @@ class Tools:
     ptxas: str | None
 
     def optimize(self, ir: str) -> str:
-        return run("opt", f"-load-pass-plugin={self.plugin}", "-passes=ptx-load-opt<guards=always>", "-S", stdin=ir)
+        passes = "-passes=ptx-load-opt<guards=always>"
+        return run("opt", f"-load-pass-plugin={self.plugin}", passes, "-S", stdin=ir).stdout
 
-    def assemble(self, ir: str) -> None:
-        ptx = run("llc", "-march=nvptx64", "-mcpu=sm_90", stdin=ir)
-        if self.ptxas:
-            # -c allows external functions, and ptxas takes full debug information only with -g.
-            debug = ["-g"] if re.search(r"^\.target.*debug", ptx, re.MULTILINE) else []
-            run(self.ptxas, "-arch=sm_90", "-c", *debug, "-", "-o", os.devnull, stdin=ptx)
+    def assemble(self, ir: str) -> dict[str, Resources]:
+        ptx = run("llc", "-march=nvptx64", "-mcpu=sm_90", stdin=ir).stdout
+        if not self.ptxas:
+            return {}
+        # -c allows external functions, and ptxas takes full debug information only with -g.
+        flags = ["-c"] if ".extern .func" in ptx else []
+        flags += ["-g"] if re.search(r"^\.target.*debug", ptx, re.MULTILINE) else []
+        report = run(self.ptxas, "-arch=sm_90", "-v", *flags, "-", "-o", os.devnull, stdin=ptx).stderr
+        bounded = set(BOUNDED_KERNEL.findall(ptx))
+        return {
+            name: Resources(int(registers), int(spilled), name in bounded)
+            for name, spilled, registers in PTXAS_REPORT.findall(report)
+        }
 
 
-def run(*command: str, stdin: str = "") -> str:
+def run(*command: str, stdin: str = "") -> subprocess.CompletedProcess[str]:
     name = os.path.basename(command[0])
     try:
         done = subprocess.run(
@@ -54,7 +75,7 @@ def run(*command: str, stdin: str = "") -> str:
     # Broken debug information only draws a warning, and is then dropped.
     if done.returncode != 0 or "invalid debug info" in done.stderr:
         raise Failure(f"{name} exited with {done.returncode}:\n{done.stderr[:1500]}")
-    return done.stdout
+    return done
 
 
 def source_lines(ir: str) -> set[str]:
@@ -82,6 +103,18 @@ def check_debug_locations(before: str, after: str) -> None:
         raise Failure(f"only {len(kept)} of {len(lines)} source lines are left")
 
 
+def check_resources(before: dict[str, Resources], after: dict[str, Resources]) -> None:
+    faults = []
+    for name, old in before.items():
+        new = after[name]
+        if new.spilled_bytes and not old.spilled_bytes:
+            faults.append(f"{name} now spills {new.spilled_bytes} bytes")
+        if not new.has_launch_bounds and any(old.registers <= limit < new.registers for limit in REGISTER_LIMITS):
+            faults.append(f"{name} went from {old.registers} to {new.registers} registers")
+    if faults:
+        raise Failure("; ".join(faults))
+
+
 def census(ir: str) -> Counter[str]:
     loads = re.findall(r" = load .*", ir)
     return Counter(
@@ -95,7 +128,7 @@ def census(ir: str) -> Counter[str]:
 
 def check(path: str, tools: Tools) -> Counter[str]:
     """Returns what the plugin added to the module."""
-    before = run("opt", "-S", path)
+    before = run("opt", "-S", path).stdout
     after = tools.optimize(before)
     check_debug_locations(before, after)
     first, second = census(after), census(tools.optimize(after))
@@ -104,13 +137,12 @@ def check(path: str, tools: Tools) -> Counter[str]:
     counts = Counter(kernels=len(re.findall(r"^define [^@]*\bptx_kernel\b", before, re.MULTILINE)))
     counts += first - census(before)
     try:
-        tools.assemble(after)
-    except Failure as failure:
-        try:
-            tools.assemble(before)
-        except Failure:
-            return counts + Counter({"modules that stock llc or ptxas refuses too": 1})
-        raise failure
+        stock = tools.assemble(before)
+    except Failure:
+        return counts + Counter({"modules that stock llc or ptxas refuses": 1})
+    # The first line names the input.
+    if after.partition("\n")[2] != before.partition("\n")[2]:
+        check_resources(stock, tools.assemble(after))
     return counts + Counter({"modules assembled": 1})
 
 
