@@ -364,7 +364,11 @@ impl<'m> Linear<'m> {
         let (left, right) = (value.operand(0), value.operand(1));
         let keeps_exact = cannot_wrap(value, sign);
         // `x + 1` is opened even if it may wrap, or it would not be seen to lie next to `x`.
-        let is_neighbour = matches!(value.op(), Op::Add | Op::Sub) && right.as_integer().is_some();
+        // So is `4 * x` where a guard can test it, as InstCombine folds some such factors and not others.
+        let is_testable =
+            matches!(self.scope, Scope::Guarded(_)) && width(value) >= Some(MIN_GUARDED_BITS);
+        let is_neighbour = [left, right].iter().any(|side| side.as_integer().is_some())
+            && (matches!(value.op(), Op::Add | Op::Sub) || is_testable);
         if !keeps_exact && !is_neighbour && self.is_better_whole(value) {
             return None;
         }

@@ -4,7 +4,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::aliasing::Memory;
-use super::flow::holding_predicate;
+use super::flow::conjuncts;
 use crate::llvm::{Block, IntPredicate, Loop, Op, Value};
 
 #[derive(Clone, Copy, Debug)]
@@ -194,11 +194,16 @@ pub fn likely_successor(memory: &Memory<'_>, block: Block) -> Option<Block> {
             .filter(|_| block.terminator().op() == Op::Br);
     };
     let is_join = |block: Block| block.predecessors().len() > 1;
-    let is_range_check = holding_predicate(condition, true)
-        .is_some_and(|p| !matches!(p, IntPredicate::EQ | IntPredicate::NE));
+    let is_ordering = |(part, _): (Value, bool)| {
+        part.predicate()
+            .is_some_and(|p| !matches!(p, IntPredicate::EQ | IntPredicate::NE))
+    };
     [(yes, no), (no, yes)]
         .into_iter()
         .find_map(|(taken, other)| {
+            let is_range_check = conjuncts(condition, taken == yes)
+                .into_iter()
+                .all(is_ordering);
             let skips = memory.flow.is_dead_end(other)
                 || is_range_check && is_join(other) && !is_join(taken);
             (skips && !memory.flow.is_dead_end(taken)).then_some(taken)

@@ -246,10 +246,13 @@ impl Run<'_> {
     }
 
     fn prepare(&mut self) {
+        let is_wrapper = |kernel: &Function| {
+            self.stage == Stage::Everything && self.launches.contains_key(kernel)
+        };
+        for kernel in self.functions().into_iter().filter(is_wrapper) {
+            prepare::inline_body(kernel, &self.summaries);
+        }
         for function in self.functions() {
-            if self.stage == Stage::Everything && self.launches.contains_key(&function) {
-                prepare::inline_body(function, &self.summaries);
-            }
             prepare::promote_variables(&self.workspace, function);
             prepare::split_accesses(&self.workspace, function, &self.summaries);
         }

@@ -23,7 +23,7 @@ pub const MAX_COPIES: usize = 64;
 pub const MAX_FUNCTION_SIZE: usize = 200_000;
 pub const MAX_CLONES: usize = 8;
 pub const MAX_RESIDENT_WORDS: i64 = 16;
-pub const MAX_TAG_TESTS: usize = 4;
+
 pub const REGISTERS: u32 = 64;
 const MAX_BATCH_SIZE: i64 = 1024;
 
@@ -141,4 +141,19 @@ pub fn l2_prefetch(survey: &Survey<'_>, stream: usize) -> Option<u32> {
         && !survey.patterns[stream].is_revisited
         && !survey.streams[stream].is_written())
     .then_some(256)
+}
+
+pub fn tag_tests(survey: &Survey<'_>, motion: &Motion) -> usize {
+    let is_accumulator =
+        |stream: usize| survey.streams[stream].is_stationary() && motion.sunk[stream];
+    if survey.region.cycle.is_some()
+        && motion
+            .apart
+            .iter()
+            .any(|&(a, b)| is_accumulator(a) || is_accumulator(b))
+    {
+        8
+    } else {
+        0
+    }
 }

@@ -3,7 +3,7 @@
 use super::batch::Batch;
 use super::cost;
 use super::explain::Refusal;
-use super::guard::Guard;
+use super::guard::{Guard, Test};
 use super::motion::{self, Motion};
 use super::survey::{Context, Premises, Survey};
 use super::thread_writes::ThreadWrites;
@@ -11,6 +11,7 @@ use super::versions::{self, Layouts, Version, Widths};
 use crate::analysis::pattern::Spread;
 use crate::analysis::poly::Poly;
 use crate::analysis::region::Region;
+use crate::analysis::roots::Root;
 use crate::analysis::streams::{MAX_DISTANCE, Stream};
 use crate::llvm::{Op, Value};
 use crate::options::Guards;
@@ -152,13 +153,7 @@ fn tag_streams<'m>(
     else {
         return tagged;
     };
-    let is_nested = context
-        .memory
-        .analyses
-        .loop_of(survey.region.guard_point().block())
-        .is_some();
-    let is_cheap = survey.region.cycle.is_some() && !is_nested && guard.has_overlap_test();
-    let mut spare = if is_cheap { cost::MAX_TAG_TESTS } else { 0 };
+    let mut spare = cost::tag_tests(survey, motion);
     for (index, is_tagged) in tagged.iter_mut().enumerate() {
         let stream = &survey.streams[index];
         let wanted = survey.policy.of_access(survey.memory, stream.first()).nc;
@@ -168,6 +163,10 @@ fn tag_streams<'m>(
         if !motion.hoisted[index] || stream.is_written() || !is_untagged || wanted == Some(false) {
             continue;
         }
+        let roots = survey.memory.roots.of(stream.first().operand(0));
+        let is_output = roots
+            .iter()
+            .any(|root| root != Root::Unknown && survey.memory.summary().writes.contains(root));
         let Some(extra) = writes
             .guard_for(survey, index)
             .map(|whole| whole.beyond(guard))
@@ -175,7 +174,14 @@ fn tag_streams<'m>(
             continue;
         };
         let is_forced = survey.policy.guards == Guards::Always || wanted == Some(true);
-        if extra.len() <= spare || is_forced && guard.len() + extra.len() <= 2 * cost::MAX_PAIRS {
+        let is_only_space = survey.region.cycle.is_some()
+            && extra.len() == 1
+            && matches!(extra.tests.first(), Some((Test::Global(_), _)));
+        if extra.is_empty()
+            || is_only_space
+            || extra.len() <= spare && !is_output
+            || is_forced && guard.len() + extra.len() <= 2 * cost::MAX_PAIRS
+        {
             spare = spare.saturating_sub(extra.len());
             guard.merge(&extra);
             *is_tagged = true;

@@ -43,12 +43,6 @@ impl Guard {
         self.len() == 0 && !self.is_hopeless
     }
 
-    pub fn has_overlap_test(&self) -> bool {
-        self.tests
-            .keys()
-            .any(|test| matches!(test, Test::Apart(..)))
-    }
-
     /// `bounds` are within plus or minus 2^62.
     pub fn within(&mut self, atoms: &Atoms, poly: &Poly, bounds: Bounds) {
         match atoms.bounds(poly) {

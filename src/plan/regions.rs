@@ -195,8 +195,7 @@ impl Finder<'_, '_> {
                 let block = likely_successor(memory, at.block())
                     .filter(|_| blocks <= cost::MAX_TRACE_BLOCKS)?;
                 let is_onward = memory.flow.position(block) > memory.flow.position(at.block())
-                    && memory.analyses.loop_of(block) == memory.analyses.loop_of(home)
-                    && memory.analyses.block_dominates(home, block);
+                    && memory.analyses.loop_of(block) == memory.analyses.loop_of(home);
                 block
                     .instructions()
                     .next()

@@ -16,7 +16,7 @@ use crate::analysis::flow::conjuncts;
 use crate::analysis::linear::{Form, LARGE, Linear, Need, Scope};
 use crate::analysis::poly::{AtomId, Poly};
 use crate::analysis::region::{Region, exit_of};
-use crate::analysis::roots::Root;
+use crate::analysis::roots::{Root, RootSet};
 use crate::analysis::streams::MAX_DISTANCE;
 use crate::llvm::{Block, Op, Value};
 
@@ -75,7 +75,7 @@ impl<'m> ThreadWrites<'m> {
         let stream = survey.streams[index].clone();
         let mut guard = survey.bounded[index].clone();
         for &writer in &self.context.invariance.writers {
-            let written = memory
+            let written: RootSet = memory
                 .effect(writer)
                 .writes
                 .iter()
@@ -88,6 +88,12 @@ impl<'m> ThreadWrites<'m> {
                     .is_some()
             }) {
                 continue;
+            }
+            // A pointer that is rebuilt from this one's bits most likely points to the same bytes.
+            let roots = memory.roots.of(stream.first().operand(0));
+            if written.contains(Root::Unknown) && roots.iter().any(|root| memory.has_escaped(root))
+            {
+                return None;
             }
             if !self.footprints.contains_key(&writer) {
                 let mut footprint = Footprint::default();

@@ -9,20 +9,28 @@ use crate::llvm::{Function, MAJOR, Op, Value, Workspace};
 
 /// Inlines the body of a kernel that does nothing but call it, as OpenCL's and Numba's do: only
 /// in a kernel can a guard see all stores.
-pub fn inline_body(kernel: Function, summaries: &Summaries) -> bool {
+pub fn inline_body(kernel: Function, summaries: &Summaries) {
     let is_defined = |call: &Value| call.callee().is_some_and(|callee| !callee.is_declaration());
     let [call] = kernel.instructions().filter(is_defined).collect::<Vec<_>>()[..] else {
-        return false;
+        return;
     };
     let Some(body) = call.callee().filter(|&body| is_optimizable(body)) else {
-        return false;
+        return;
     };
     let does_the_work =
         !summaries.of(body).reads.is_empty() && !summaries.of(body).writes.is_empty();
     let is_wrapper = body.has_attribute(crate::llvm::Place::Function, "alwaysinline")
         || kernel.instructions().all(|at| at.op() != Op::Store) && kernel.blocks().count() == 1;
     let is_recursive = crate::analysis::summary::callees(body).any(|callee| callee == body);
-    does_the_work && is_wrapper && !is_recursive && call.inline()
+    if does_the_work
+        && is_wrapper
+        && !is_recursive
+        && call.inline()
+        && body.as_value().is_module_private()
+        && !body.as_value().is_used()
+    {
+        body.erase();
+    }
 }
 
 /// Optimizes a function that still keeps its variables in memory.
