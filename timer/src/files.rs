@@ -18,9 +18,11 @@ pub fn text_bytes(bytes: &[u8]) -> Result<&[u8]> {
     Ok(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes))
 }
 
+/// Every line of the result ends in `\n` alone.
 pub fn read_text(path: &Path) -> Result<String> {
     let read = || anyhow::Ok(String::from_utf8_lossy(text_bytes(&fs::read(path)?)?).into_owned());
-    read().with_context(|| path.display().to_string())
+    let text = read().with_context(|| path.display().to_string())?;
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// Writes to standard output. A reader that has left, such as `head`, is no error.

@@ -85,6 +85,20 @@ impl Program {
             "there is no kernel here: no function is __global__ (in LLVM IR, ptx_kernel), and no such template is instantiated"
         );
         target.apply(&device)?;
+        let is_missing = |f: &Function| {
+            f.is_declaration() && f.as_value().is_used() && f.name().starts_with("__nv_")
+        };
+        if let Some(missing) = device
+            .module()
+            .functions()
+            .find(is_missing)
+            .map(Function::name)
+        {
+            eprintln!(
+                "warning: {name}: {missing} is not defined, so the PTX must be linked with libdevice; \
+                 clang and MLIR take that from CUDA_PATH"
+            );
+        }
 
         let mut launch_remarks = Remarks::default();
         if let Some(host) = host {

@@ -1,5 +1,8 @@
 //! MLIR, through MLIR's own lowering of `gpu.module` to LLVM bitcode.
 
+use std::ffi::OsStr;
+use std::process::Output;
+
 use anyhow::{Context, Error, Result, bail, ensure};
 use ptx_load_opt::llvm::MAJOR;
 use ptx_load_opt::llvm::tool::Unit;
@@ -11,23 +14,27 @@ use crate::target::DEFAULT_ARCH;
 
 const BYTECODE: &[u8] = b"ML\xEFR";
 
+/// A program, and the variable that can name another.
+type Tool = (&'static str, &'static str);
+const OPT: Tool = ("mlir-opt", "PTX_LOAD_OPT_MLIR_OPT");
+const TRANSLATE: Tool = ("mlir-translate", "PTX_LOAD_OPT_MLIR_TRANSLATE");
+
 pub fn read(arguments: &Arguments, bytes: &[u8], request: Request) -> Result<Unit> {
     let name = arguments.name();
     let bytes = match bytes.starts_with(BYTECODE) {
         true => bytes,
         false => files::text_bytes(bytes).context(name.clone())?,
     };
-    let run = |tool: &str, variable: &str, flags: &[&std::ffi::OsStr], input: &[u8]| {
-        let mut command =
-            tools::find(tool, variable, &format!("mlir-{MAJOR}-tools")).context(name.clone())?;
-        let output = tools::run(command.args(flags), input).context(name.clone())?;
+    let output = |tool: Tool, flags: &[&OsStr], input: &[u8]| {
+        let output = run(tool, flags, input).context(name.clone())?;
         eprint!(
             "{}",
             String::from_utf8_lossy(&output.stderr).replace("<stdin>", &name)
         );
         ensure!(
             output.status.success(),
-            "{name}: {tool} failed ({})",
+            "{name}: {} failed ({})",
+            tool.0,
             output.status
         );
         Ok(output.stdout)
@@ -43,7 +50,10 @@ pub fn read(arguments: &Arguments, bytes: &[u8], request: Request) -> Result<Uni
         .map(|flag| flag.as_os_str())
         .collect();
     flags.push(lower.as_ref());
-    let lowered = run("mlir-opt", "PTX_LOAD_OPT_MLIR_OPT", &flags, bytes)?;
+    let with_lines = request.wants_lines.then(|| lower_with_lines(&flags, bytes));
+    let lowered = with_lines
+        .flatten()
+        .map_or_else(|| output(OPT, &flags, bytes), Ok)?;
     let mut modules = binaries(&String::from_utf8_lossy(&lowered));
     if let Some(wanted) = &arguments.gpu_module {
         let names = modules
@@ -63,15 +73,7 @@ pub fn read(arguments: &Arguments, bytes: &[u8], request: Request) -> Result<Uni
             bail!("{name}: there is no kernel here: no gpu.module, gpu.launch or nvvm.kernel");
         }
         let flags = ["--mlir-to-llvmir".as_ref()];
-        return ir::read(
-            &run(
-                "mlir-translate",
-                "PTX_LOAD_OPT_MLIR_TRANSLATE",
-                &flags,
-                &lowered,
-            )?,
-            &name,
-        );
+        return ir::read(&output(TRANSLATE, &flags, &lowered)?, &name);
     };
     let unit = ir::read(first, &name)?;
     for (module, bitcode) in rest {
@@ -80,6 +82,29 @@ pub fn read(arguments: &Arguments, bytes: &[u8], request: Request) -> Result<Uni
         })?;
     }
     Ok(unit)
+}
+
+fn run((tool, variable): Tool, flags: &[&OsStr], input: &[u8]) -> Result<Output> {
+    let mut command = tools::find(tool, variable, &format!("mlir-{MAJOR}-tools"))?;
+    tools::run(command.args(flags), input)
+}
+
+/// MLIR's pipeline drops source lines, so this runs its passes with one more that keeps them.
+fn lower_with_lines(flags: &[&OsStr], input: &[u8]) -> Option<Vec<u8>> {
+    let dump = run(
+        OPT,
+        &[flags, &["--dump-pass-pipeline".as_ref()]].concat(),
+        b"",
+    )
+    .ok()?;
+    let dump = String::from_utf8(dump.stderr).ok()?;
+    let (before, after) =
+        dump[dump.find("builtin.module(")?..].split_once("gpu-module-to-binary")?;
+    let pipeline = format!(
+        "--pass-pipeline={before}ensure-debug-info-scope-on-llvm-func,gpu-module-to-binary{after}"
+    );
+    let lowered = run(OPT, &[pipeline.trim_end().as_ref()], input).ok()?;
+    lowered.status.success().then_some(lowered.stdout)
 }
 
 /// The name and the first bitcode of each `gpu.binary`, which MLIR prints on one line.

@@ -143,7 +143,12 @@ fn gather(arguments: &Arguments) -> Result<Report> {
     let program = Program::load(&arguments.input, &options, request)?;
     let stock = program.stock()?;
     let symbols = program.select(&program::kernels(stock.module()), &arguments.kernel)?;
-    let (optimized, remarks) = program.optimize(&options)?;
+    let (optimized, mut remarks) = program.optimize(&options)?;
+    // MLIR's tools get the input that way.
+    let locations = remarks.iter_mut().flat_map(|remark| &mut remark.location);
+    for at in locations.filter(|at| at.file == "<stdin>") {
+        at.file.clone_from(&program.name);
+    }
     let warnings = optimized.take_warnings();
     program.warn(warnings.clone());
 
