@@ -103,6 +103,16 @@ static void test_other_sources() {
   LAUNCH(host_memory, a, local);
 }
 
+// The host's copy of a constant device variable does not hold its value.
+// CHECK-DAG: from_constant: distinct() confined() align(1 1)
+KERNEL(from_constant)
+__device__ float *const table_address = table;
+static void test_constant_symbol() {
+  float *a = nullptr;
+  cudaMemcpyFromSymbol(&a, &table_address, sizeof a);
+  LAUNCH(from_constant, a, a);
+}
+
 // CHECK-DAG: reassigned: distinct(0/1) confined(0 1) align(256 256)
 KERNEL(reassigned)
 // CHECK-DAG: reassigned_later: distinct() confined(0 1) align(256 256)
@@ -153,6 +163,7 @@ int main() {
   test_cached();
   test_fallback();
   test_other_sources();
+  test_constant_symbol();
   test_reassigned();
   test_loop();
   test_array();

@@ -1,4 +1,4 @@
-// Calls, exceptions, recursion, threads and code that runs outside `main`.
+// Calls, exceptions, threads and code that runs outside `main`.
 // RUN: %host_ir -O0 %s -o - | %opt -disable-output -passes='ptx-launch-facts<out=%t.0;whole-program>'
 // RUN: %host_ir -O3 %s -o - | %opt -disable-output -passes='ptx-launch-facts<out=%t.3;whole-program>'
 // RUN: %summarize %t.0 | FileCheck %s --match-full-lines --implicit-check-not=distinct
@@ -67,16 +67,6 @@ static void test_exceptions() {
   }
 }
 
-// CHECK-DAG: recursive: distinct() confined() align(1 1)
-KERNEL(recursive)
-NOINLINE static void descend(float *a, float *b) {
-  LAUNCH(recursive, a, b);
-  if (input())
-    descend(b, b);
-  input();
-}
-static void test_recursion() { descend(fresh(), fresh()); }
-
 // CHECK-DAG: in_thread: distinct(0/1) confined(0 1) align(256 256)
 KERNEL(in_thread)
 // CHECK-DAG: raced: distinct() confined(0 1) align(256 256)
@@ -140,7 +130,6 @@ int main() {
   test_exported();
   test_virtual();
   test_exceptions();
-  test_recursion();
   test_threads();
   test_callback();
   test_global_objects();

@@ -144,6 +144,41 @@ static void test_read_back() {
   LAUNCH(read_back, fresh(), b);
 }
 
+// CHECK-DAG: after_parsing: distinct(0/1) confined(0 1) align(256 256)
+KERNEL(after_parsing)
+// CHECK-DAG: printed: distinct(0/1) confined(0) align(256 256)
+KERNEL(printed)
+// CHECK-DAG: printed_as_number: distinct(0/1) confined(0) align(256 256)
+KERNEL(printed_as_number)
+// CHECK-DAG: scanned: distinct() confined(0) align(256 1)
+KERNEL(scanned)
+// CHECK-DAG: read_from_file: distinct() confined(0) align(256 1)
+KERNEL(read_from_file)
+static void test_text() {
+  struct {
+    int count;
+    char name[20];
+    float *a, *b;
+  } job;
+  const char *text = (const char *)foreign();
+  sscanf(text, "%d", &job.count);
+  strcpy(job.name, text);
+  job.a = fresh();
+  job.b = fresh();
+  printf("%-8s: %d points\n", job.name, job.count);
+  LAUNCH(after_parsing, job.a, job.b);
+  float *c = fresh(), *d = fresh();
+  printf("%16p", c);
+  LAUNCH(printed, job.a, c);
+  printf("%lx", (uintptr_t)d);
+  LAUNCH(printed_as_number, job.a, d);
+  sscanf(text, "%p", &job.b);
+  LAUNCH(scanned, job.a, job.b);
+  job.b = fresh();
+  fread(&job.b, 8, 1, foreign());
+  LAUNCH(read_from_file, job.a, job.b);
+}
+
 int main() {
   test_by_value();
   test_lambda();
@@ -157,4 +192,5 @@ int main() {
   test_integers();
   test_atomic();
   test_read_back();
+  test_text();
 }

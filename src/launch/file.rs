@@ -169,7 +169,9 @@ impl FactsFile {
     /// The facts for a kernel of a device module. An error means that the file is out of date.
     pub fn for_kernel(&self, kernel: Function) -> Result<Option<LaunchFacts>, String> {
         let name = kernel.name();
-        let Some(entry) = self.kernels.get(&name) else {
+        let is_namesake = (self.source.as_deref())
+            .is_some_and(|source| are_different_sources(source, &kernel.module().source_name()));
+        let Some(entry) = self.kernels.get(&name).filter(|_| !is_namesake) else {
             return Ok(None);
         };
         let signature = Signature::of_device_kernel(kernel);
@@ -181,9 +183,7 @@ impl FactsFile {
                 entry.signature
             ));
         }
-        let is_namesake = (self.source.as_deref())
-            .is_some_and(|source| are_different_sources(source, &kernel.module().source_name()));
-        if is_namesake || is_address_used(kernel.as_value()) {
+        if is_address_used(kernel.as_value()) {
             return Ok(None);
         }
         let mut facts = entry.facts.clone();

@@ -7,9 +7,6 @@ use indexmap::IndexMap;
 use super::stubs::{self, Stub};
 use crate::llvm::{Function, Module, Place, Value};
 
-/// A function of at most this many instructions is followed even in a hurry.
-const SMALL: usize = 40;
-
 pub struct Program {
     pub module: Module,
     pub stubs: IndexMap<Function, Stub>,
@@ -33,9 +30,8 @@ impl Program {
         let is_closed = is_whole && main.is_some();
         for global in module.globals() {
             let is_hidden = is_closed || global.is_module_private();
-            // The host's copy of a device variable has no value; `llvm.*` lists constructors.
+            // `llvm.*` lists constructors.
             let is_own = global.has_final_initializer()
-                && !global.initializer().is_some_and(Value::is_undefined)
                 && !global.has_section()
                 && !global.name().starts_with("llvm.");
             if !is_hidden || !is_own {
@@ -94,9 +90,8 @@ impl Program {
             && self.touches_state.contains(&function.as_value())
     }
 
-    pub fn is_worth_following(&self, function: Function) -> bool {
+    pub fn leads_to_cuda(&self, function: Function) -> bool {
         self.touches_cuda.contains(&function.as_value())
-            || function.instructions().nth(SMALL).is_none()
     }
 }
 

@@ -61,6 +61,31 @@ fn trace_or_explain(program: &Program) -> Result<Trace, String> {
     })
 }
 
+fn report_savings(program: &Program, trace: &Trace, remarks: &mut Remarks) {
+    let mut report = |function: Function, saving: &str| {
+        let message = format!("{saving}, to stay within the work limit of {WORK_LIMIT} steps");
+        remarks.emit(
+            function,
+            None,
+            Remark::new(RemarkKind::Missed, "WorkLimit", message),
+        );
+    };
+    for &function in &trace.savings.abandoned {
+        report(
+            function,
+            &format!("calls of {} are not followed", function.name()),
+        );
+    }
+    let mut defined = program.module.functions().filter(|f| !f.is_declaration());
+    if let Some(function) = program
+        .main
+        .or(defined.next())
+        .filter(|_| trace.savings.merges_all)
+    {
+        report(function, "pointers that are swapped are not told apart");
+    }
+}
+
 pub fn prove(program: &Program, remarks: &mut Remarks) -> BTreeMap<String, KernelFacts> {
     let mut kernels: BTreeMap<&str, Kernel> = BTreeMap::new();
     for (&function, stub) in &program.stubs {
@@ -83,17 +108,7 @@ pub fn prove(program: &Program, remarks: &mut Remarks) -> BTreeMap<String, Kerne
             return BTreeMap::new();
         }
     };
-    if let Some(kernel) = kernels.values().next().filter(|_| trace.was_hurried) {
-        let message = format!(
-            "the analysis reached its work limit of {WORK_LIMIT} steps, and started again \
-             without following the functions that make no CUDA call"
-        );
-        remarks.emit(
-            kernel.stubs[0],
-            None,
-            Remark::new(RemarkKind::Missed, "WorkLimit", message),
-        );
-    }
+    report_savings(program, &trace, remarks);
     for launch in &trace.launches {
         let kernel = kernels.get_mut(program.stubs[&launch.stub].kernel.as_str());
         kernel

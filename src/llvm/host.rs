@@ -5,7 +5,7 @@ use std::iter::successors;
 use super::sys::core::*;
 use super::sys::debuginfo::*;
 use super::sys::{LLVMLinkage, LLVMUnnamedAddr};
-use super::{Function, Module, Value, copy_text};
+use super::{Function, Module, Type, Value, copy_text};
 
 impl Module {
     /// The file that the front end compiled.
@@ -19,6 +19,12 @@ impl Module {
         successors(first, |at| {
             Value::new(unsafe { LLVMGetNextGlobalAlias(at.0) })
         })
+    }
+}
+
+impl Function {
+    pub fn return_type(self) -> Type {
+        Type(unsafe { LLVMGetReturnType(LLVMGlobalGetValueType(self.0)) })
     }
 }
 
@@ -48,9 +54,11 @@ impl Value {
         name.is_some_and(|name| !name.is_null() && unsafe { *name } != 0)
     }
 
-    /// Whether a variable starts with the value that this module gives it.
+    /// Whether a variable starts with the value that this module gives it. The host's copy of a
+    /// device variable has none.
     pub fn has_final_initializer(self) -> bool {
-        self.initializer().is_some()
+        self.initializer()
+            .is_some_and(|value| !value.is_undefined())
             && !self.is_interposable()
             && unsafe { LLVMIsExternallyInitialized(self.0) } == 0
     }
@@ -75,12 +83,6 @@ impl Value {
                 .map(|lane| unsafe { LLVMGetMaskValue(shuffle.0, lane) })
                 .collect(),
         )
-    }
-
-    /// Whether this call passes and expects the types that `callee` declares.
-    pub fn has_signature_of(self, callee: Function) -> bool {
-        self.is_call()
-            && unsafe { LLVMGetCalledFunctionType(self.0) == LLVMGlobalGetValueType(callee.0) }
     }
 
     /// The file and line of the call whose inlining brought this instruction here.

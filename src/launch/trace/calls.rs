@@ -15,6 +15,13 @@ use crate::llvm::{Flag, Function, Op, Place, Value};
 /// Calls nested deeper than this are not followed.
 const MAX_DEPTH: usize = 48;
 
+/// C calls an undeclared function through a type of its own, so only the arguments are compared.
+fn passes_parameters_of(call: Value, callee: Function) -> bool {
+    let (arguments, parameters) = (call.call_arguments(), callee.parameters());
+    arguments.len() >= parameters.len()
+        && (arguments.iter().zip(parameters)).all(|(given, wanted)| given.ty() == wanted.ty())
+}
+
 impl Tracer<'_> {
     /// Leaves the state's registers alone, and takes its memory.
     pub(super) fn call(&mut self, state: &mut State, call: Value) -> Result<Outcomes, Stop> {
@@ -49,10 +56,9 @@ impl Tracer<'_> {
 
     fn follows(&self, call: Value, callee: Function) -> bool {
         callee.has_final_body()
-            && call.has_signature_of(callee)
+            && passes_parameters_of(call, callee)
             && self.frames.len() < MAX_DEPTH
-            && self.frames.iter().all(|frame| frame.function != callee)
-            && (!self.is_hurried || self.program.is_worth_following(callee))
+            && !self.savings.abandoned.contains(&callee)
     }
 
     fn enter(
@@ -66,14 +72,34 @@ impl Tracer<'_> {
         for variadic in arguments.iter().skip(callee.parameters().len()) {
             self.objects.escape_contents(variadic, Cause::Call(call));
         }
-        let frame = Frame {
+        let mut outcomes = match self.frames.iter().position(|f| f.function == callee) {
+            Some(head) => {
+                self.call_again(head, call, std::mem::take(&mut state.memory), &arguments)
+            }
+            None => {
+                let (frame, before) = (self.frame_for(state, call, callee), self.work);
+                let outcomes = self.run(frame, std::mem::take(&mut state.memory), &arguments);
+                *self.costs.entry(callee).or_default() += self.work - before;
+                outcomes?
+            }
+        };
+        if call.ty() != callee.return_type() {
+            for (_, result) in &mut outcomes.returned {
+                *result = self.register(call, result.scrambled());
+            }
+        }
+        Ok(outcomes)
+    }
+
+    fn frame_for(&mut self, state: &State, call: Value, callee: Function) -> Frame {
+        Frame {
             function: callee,
             call: Some(call),
             context: self.context_at(state, call),
             is_guarded: call.op() == Op::Invoke || self.frames.last().is_some_and(|f| f.is_guarded),
             locals: BTreeSet::new(),
-        };
-        self.run(frame, std::mem::take(&mut state.memory), &arguments)
+            recursion: None,
+        }
     }
 
     fn call_outside(
@@ -182,6 +208,23 @@ impl Tracer<'_> {
                 }
             }
             Effect::Outputs(outputs) => self.fill_outputs(state, &arguments, outputs, &unknown)?,
+            Effect::Scan { format } => {
+                for output in arguments.get(format + 1..)? {
+                    self.write(state, output, &Bytes::filled(END, unknown.clone()), 0);
+                }
+            }
+            Effect::Print { format } => {
+                let text = values
+                    .get(format)
+                    .filter(|text| text.is_constant_global())?;
+                if library::uses_addresses(&text.initializer()?.as_text()?) {
+                    return None;
+                }
+                for &number in values.iter().filter(|value| !value.ty().is_pointer()) {
+                    let bytes = self.value(state, number);
+                    self.objects.escape_contents(&bytes, Cause::Call(call));
+                }
+            }
             Effect::Launch => self.launch(state, call, &arguments)?,
             Effect::AtExit => {
                 let function = self.objects[first.only_target()?.0].site.as_function()?;

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::body::Body;
-use super::bytes::{Bytes, WORD};
+use super::bytes::Bytes;
 use super::objects::{Context, Kind, ObjectId};
+use super::recursion::Recursion;
 use super::state::{Alternatives, Memory, State};
 use super::word::{Cause, Word};
 use super::{Stop, Tracer, WORK_LIMIT};
@@ -20,6 +21,8 @@ pub struct Frame {
     /// Whether a caller has a handler for exceptions.
     pub is_guarded: bool,
     pub locals: BTreeSet<ObjectId>,
+    /// Present once the function has been called again from within this call.
+    pub recursion: Option<Recursion>,
 }
 
 /// The ways in which a call ends.
@@ -40,7 +43,7 @@ struct Walk {
 }
 
 impl Tracer<'_> {
-    fn frame(&mut self) -> &mut Frame {
+    pub(super) fn frame(&mut self) -> &mut Frame {
         self.frames.last_mut().expect("instructions run in a call")
     }
 
@@ -68,10 +71,31 @@ impl Tracer<'_> {
         arguments: &[Bytes],
     ) -> Result<Outcomes, Stop> {
         let function = frame.function;
+        self.frames.push(frame);
+        let mut first = State {
+            memory,
+            ..State::default()
+        };
+        for (index, parameter) in function.parameters().into_iter().enumerate() {
+            let unknown = || self.register(parameter, Word::unknown(Cause::Entry(function)));
+            let bytes = arguments.get(index).cloned().unwrap_or_else(unknown);
+            first.registers.insert(parameter, bytes);
+        }
+        let mut starts = Vec::new();
+        loop {
+            starts.push(first.clone());
+            let outcomes = self.walk(function, starts)?;
+            let Some(nested) = self.next_walk(&outcomes) else {
+                self.frames.pop();
+                return Ok(outcomes);
+            };
+            starts = nested;
+        }
+    }
+
+    fn walk(&mut self, function: Function, starts: Vec<State>) -> Result<Outcomes, Stop> {
         let body = self.bodies.entry(function);
         let body = body.or_insert_with(|| Rc::new(Body::of(function))).clone();
-        self.frames.push(frame);
-        let start = self.bind_parameters(function, memory, arguments);
         let mut walk = Walk {
             entries: body
                 .blocks
@@ -83,13 +107,15 @@ impl Tracer<'_> {
             thrown: Alternatives::default(),
             body,
         };
-        walk.entries[0].add(start, self);
+        for mut start in starts {
+            self.copy_by_value_parameters(function, &mut start);
+            walk.entries[0].add(start, self);
+        }
         while let Some(position) = walk.pending.pop_first() {
             let states = walk.entries[position].take_fresh();
             self.run_block(walk.body.blocks[position], states, &mut walk)?;
         }
         let locals = std::mem::take(&mut self.frame().locals);
-        self.frames.pop();
         let leave = |mut state: State| {
             for id in &locals {
                 if state.memory.contents.contains_key(id) {
@@ -106,28 +132,18 @@ impl Tracer<'_> {
         })
     }
 
-    fn bind_parameters(
-        &mut self,
-        function: Function,
-        memory: Rc<Memory>,
-        arguments: &[Bytes],
-    ) -> State {
-        let mut state = State {
-            memory,
-            ..State::default()
-        };
+    fn copy_by_value_parameters(&mut self, function: Function, state: &mut State) {
         for (index, parameter) in function.parameters().into_iter().enumerate() {
-            let unknown = || self.register(parameter, Word::unknown(Cause::Entry(function)));
-            let mut bytes = arguments.get(index).cloned().unwrap_or_else(unknown);
             if let Some(ty) = function.by_value_type(index) {
                 let (copy, size) = (Word::address(self.local(parameter)), self.size(ty));
-                let contents = self.read(&state, &bytes.word(0, WORD), size);
-                self.write(&mut state, &copy, &contents, size);
-                bytes = self.register(parameter, copy);
+                let original = self.word(state, parameter);
+                let contents = self.read(state, &original, size);
+                self.write(state, &copy, &contents, size);
+                state
+                    .registers
+                    .insert(parameter, self.register(parameter, copy));
             }
-            state.registers.insert(parameter, bytes);
         }
-        state
     }
 
     fn run_block(

@@ -2,6 +2,8 @@
 //!
 //! A function that is not listed may do anything with what its arguments lead to.
 
+use super::bytes::END;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effect {
     /// Keeps no pointer, and neither copies nor changes one in memory.
@@ -29,6 +31,14 @@ pub enum Effect {
     },
     /// Fills its outputs with numbers or handles.
     Outputs(&'static [Output]),
+    /// Stores what it reads through each argument after the format.
+    Scan {
+        format: usize,
+    },
+    /// Prints the arguments after the format.
+    Print {
+        format: usize,
+    },
     Launch,
     /// Calls argument 0 with argument 1 when the program ends.
     AtExit,
@@ -67,6 +77,16 @@ pub fn hides_launches(name: &str) -> bool {
         .contains(&name)
         || ["cuModuleEnumerateFunctions", "cuLibraryEnumerateKernels"].contains(&name)
         || name == "cudaLibraryEnumerateKernels"
+}
+
+/// Whether a `printf` format may print an address, or store through one.
+pub fn uses_addresses(format: &str) -> bool {
+    format.split('%').skip(1).any(|conversion| {
+        let is_modifier = |c: char| !c.is_ascii_alphabetic() || "hlLqjzZtI".contains(c);
+        conversion
+            .trim_start_matches(is_modifier)
+            .starts_with(['p', 'n'])
+    })
 }
 
 pub fn effect(name: &str) -> Option<Effect> {
@@ -157,9 +177,16 @@ pub fn effect(name: &str) -> Option<Effect> {
         | "_ZdaPvm"
         | "_ZdlPvSt11align_val_t"
         | "_ZdlPvmSt11align_val_t" => Effect::HostRelease,
-        "strlen" | "strcmp" | "strncmp" | "memcmp" | "bcmp" | "atoi" | "atol" | "atof" | "puts" => {
-            Effect::Harmless
-        }
+        "printf" => Effect::Print { format: 0 },
+        "fprintf" | "__printf_chk" => Effect::Print { format: 1 },
+        "__fprintf_chk" => Effect::Print { format: 2 },
+        "scanf" | "__isoc99_scanf" | "__isoc23_scanf" => Effect::Scan { format: 0 },
+        "sscanf" | "__isoc99_sscanf" | "__isoc23_sscanf" | "fscanf" | "__isoc99_fscanf"
+        | "__isoc23_fscanf" => Effect::Scan { format: 1 },
+        "fread" => Effect::Outputs(&[(0, 0, END)]),
+        "strcpy" | "strncpy" => copy(1, None, true),
+        "fopen" | "fputs" | "perror" | "strlen" | "strcmp" | "strncmp" | "memcmp" | "bcmp"
+        | "atoi" | "atol" | "atof" | "puts" => Effect::Harmless,
         "__cxa_atexit" => Effect::AtExit,
         "setjmp" | "_setjmp" | "sigsetjmp" | "__sigsetjmp" | "getcontext" | "vfork" => {
             Effect::Reentry

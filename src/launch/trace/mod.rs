@@ -13,7 +13,7 @@
 //!
 //! `main` runs once, and its memory is followed statement by statement, into every call and along
 //! every exception edge. Each other *entry point* (a constructor, a function whose address has
-//! escaped, one that is visible outside, one that is too deep or recursive) may run at any time on
+//! escaped, one that is visible outside, one that is too deep or too costly) may run at any time on
 //! any thread. It sees everything that an object ever holds, and an object that it writes is seen
 //! that way by everyone. All entry points are traced again until nothing new escapes or is shared,
 //! and only that last round counts.
@@ -24,6 +24,7 @@
 mod body;
 mod bytes;
 mod calls;
+mod costs;
 mod evaluate;
 mod flow;
 mod launches;
@@ -31,6 +32,7 @@ pub mod library;
 mod memory;
 mod number;
 mod objects;
+mod recursion;
 mod selectors;
 mod state;
 mod word;
@@ -46,6 +48,7 @@ pub use self::word::Cause;
 
 use self::body::Body;
 use self::bytes::{Bytes, WORD};
+use self::costs::{Costs, Savings};
 use self::flow::Frame;
 use self::objects::{Context, Kind, MAIN};
 use self::selectors::Selectors;
@@ -54,7 +57,10 @@ use super::program::Program;
 use crate::llvm::{Function, Value};
 
 /// The steps that one attempt may take. A step is about one instruction in one state.
-pub const WORK_LIMIT: usize = 3_000_000;
+pub const WORK_LIMIT: usize = 1_000_000;
+
+/// Each attempt after the first saves more work than the one before.
+const MAX_ATTEMPTS: usize = 8;
 
 /// How often the trace starts afresh because it found new selectors.
 const MAX_REFINEMENTS: usize = 4;
@@ -70,8 +76,7 @@ pub enum Stop {
 pub struct Trace {
     pub launches: Vec<Launch>,
     pub objects: Objects,
-    /// The first attempt hit the work limit, so calls that lead to no CUDA call were not followed.
-    pub was_hurried: bool,
+    pub savings: Savings,
 }
 
 /// The caller's context or the entry point's number, the site, and the iteration.
@@ -79,8 +84,9 @@ type ContextKey = (Result<Context, usize>, Value, Vec<(usize, i64)>);
 
 struct Tracer<'a> {
     program: &'a Program,
-    is_hurried: bool,
+    savings: Savings,
     work: usize,
+    costs: Costs,
     bodies: HashMap<Function, Rc<Body>>,
     selectors: Selectors,
     objects: Objects,
@@ -94,15 +100,20 @@ struct Tracer<'a> {
 }
 
 pub fn trace(program: &Program) -> Result<Trace, Stop> {
-    match Tracer::new(program, false).refine() {
-        Err(Stop::WorkLimit) => Tracer::new(program, true).refine(),
-        result => result,
+    let mut savings = Savings::default();
+    for _ in 0..MAX_ATTEMPTS {
+        let mut tracer = Tracer::new(program, savings.clone());
+        match tracer.refine() {
+            Err(Stop::WorkLimit) if savings.increase(program, &tracer.costs) => {}
+            result => return result,
+        }
     }
+    Err(Stop::WorkLimit)
 }
 
 /// The launches in functions that nothing calls, as if each parameter were a new allocation.
 pub fn trace_alone(program: &Program, functions: &[Function]) -> Vec<Launch> {
-    let mut tracer = Tracer::new(program, true);
+    let mut tracer = Tracer::new(program, Savings::default());
     tracer.declare_symbols();
     for &function in functions {
         let mut arguments = Vec::new();
@@ -121,11 +132,12 @@ pub fn trace_alone(program: &Program, functions: &[Function]) -> Vec<Launch> {
 }
 
 impl<'a> Tracer<'a> {
-    fn new(program: &'a Program, is_hurried: bool) -> Tracer<'a> {
+    fn new(program: &'a Program, savings: Savings) -> Tracer<'a> {
         Tracer {
             program,
-            is_hurried,
+            savings,
             work: 0,
+            costs: Costs::default(),
             bodies: HashMap::new(),
             selectors: Selectors::default(),
             objects: Objects::default(),
@@ -138,7 +150,7 @@ impl<'a> Tracer<'a> {
     }
 
     /// Each trace is sound alone; a later one knows more selectors.
-    fn refine(mut self) -> Result<Trace, Stop> {
+    fn refine(&mut self) -> Result<Trace, Stop> {
         let mut known = 0;
         let mut best = self.settle()?;
         for _ in 0..MAX_REFINEMENTS {
@@ -179,7 +191,7 @@ impl<'a> Tracer<'a> {
                 return Ok(Trace {
                     launches: std::mem::take(&mut self.launches),
                     objects: std::mem::take(&mut self.objects),
-                    was_hurried: self.is_hurried,
+                    savings: self.savings.clone(),
                 });
             }
         }
@@ -232,6 +244,7 @@ impl<'a> Tracer<'a> {
             context: self.contexts.insert_full(key).0,
             is_guarded: false,
             locals: BTreeSet::new(),
+            recursion: None,
         };
         for (_, result) in self.run(frame, Rc::default(), arguments)?.returned {
             self.objects

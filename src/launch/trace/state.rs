@@ -27,6 +27,18 @@ pub struct State {
     pub memory: Rc<Memory>,
 }
 
+impl State {
+    /// In steps. Contents that both states share are not looked at.
+    fn cost_to_compare(&self, other: &State) -> usize {
+        let (own, others) = (&self.memory.contents, &other.memory.contents);
+        let changed = own
+            .iter()
+            .filter(|(id, bytes)| others.get(id).is_none_or(|other| !Rc::ptr_eq(bytes, other)));
+        let cells: usize = changed.map(|(_, bytes)| bytes.cells().len()).sum();
+        (self.registers.len() + own.len()) / 8 + cells / 4
+    }
+}
+
 /// What keeps states apart. Merging is always sound, so this only decides precision and cost.
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Detail {
@@ -48,11 +60,19 @@ pub struct Alternatives {
 }
 
 impl Alternatives {
+    /// Does not keep states apart for each value of a counter.
+    pub fn coarse() -> Alternatives {
+        Alternatives {
+            states: Vec::new(),
+            detail: Detail::Parity,
+        }
+    }
+
     /// Returns whether the state was not yet covered.
     pub fn add(&mut self, state: State, tracer: &mut Tracer) -> bool {
         for (known, is_fresh) in &mut self.states {
-            tracer.work += (state.registers.len() + state.memory.contents.len()) / 8;
-            if !tracer.keeps_apart(known, &state, self.detail) {
+            tracer.work += state.cost_to_compare(known);
+            if tracer.savings.merges_all || !tracer.keeps_apart(known, &state, self.detail) {
                 let changed = tracer.merge(known, &state);
                 *is_fresh |= changed;
                 return changed;
@@ -76,6 +96,10 @@ impl Alternatives {
         states
             .filter_map(|(state, is_fresh)| std::mem::take(is_fresh).then(|| state.clone()))
             .collect()
+    }
+
+    pub fn states(&self) -> impl Iterator<Item = &State> {
+        self.states.iter().map(|(state, _)| state)
     }
 
     pub fn into_states(self) -> Vec<State> {
