@@ -10,7 +10,7 @@ use serde::Deserialize;
 use super::capture;
 use super::signature::{Signature, slot_name};
 use crate::analysis::given::{LaunchFacts, Slot};
-use crate::llvm::{Function, Module, Value};
+use crate::llvm::{Function, Value};
 
 const VERSION: u64 = 1;
 const END: &str = "\n[end]\n";
@@ -21,6 +21,9 @@ pub(super) struct KernelFacts {
     pub signature: Signature,
     /// Several files define an internal kernel of this name, and the facts hold for each.
     pub has_namesakes: bool,
+    /// It is internal to one of several linked files. Linking drops a namesake that is never
+    /// launched, so a device module's kernel of this name may be another.
+    pub is_internal: bool,
     pub facts: LaunchFacts,
     /// The allocations that each slot may point into, numbered throughout the file.
     pub allocations: BTreeMap<Slot, BTreeSet<u32>>,
@@ -51,6 +54,8 @@ struct StoredFile {
 struct StoredKernel {
     #[serde(default)]
     namesakes: bool,
+    #[serde(default)]
+    internal: bool,
     parameters: Signature,
     #[serde(default)]
     pointer: BTreeMap<String, StoredPointer>,
@@ -96,6 +101,7 @@ impl StoredKernel {
         Ok(KernelFacts {
             signature: self.parameters,
             has_namesakes: self.namesakes,
+            is_internal: self.internal,
             facts,
             allocations,
         })
@@ -187,19 +193,20 @@ impl FactsFile {
             return Ok(None);
         }
         let mut facts = entry.facts.clone();
-        let kept = self.kept_allocations(kernel.module(), entry);
+        let kept = self.kept_allocations(kernel, entry);
         (facts.confined).retain(|slot| entry.allocations[slot].is_disjoint(&kept));
         Ok((facts != LaunchFacts::default()).then_some(facts))
     }
 
     /// Those of an entry's allocations whose address some kernel may store on the device.
     /// A kernel that this module does not define may.
-    fn kept_allocations(&self, module: Module, entry: &KernelFacts) -> BTreeSet<u32> {
+    fn kept_allocations(&self, own: Function, entry: &KernelFacts) -> BTreeSet<u32> {
         let wanted: BTreeSet<u32> = entry.allocations.values().flatten().copied().collect();
         let mut kept = BTreeSet::new();
         for (name, other) in &self.kernels {
-            let kernel = module.function(name).filter(|&kernel| {
+            let kernel = own.module().function(name).filter(|&kernel| {
                 !other.has_namesakes
+                    && (!other.is_internal || kernel == own)
                     && Signature::of_device_kernel(kernel).as_ref() == Some(&other.signature)
             });
             for (&slot, allocations) in &other.allocations {
@@ -225,13 +232,14 @@ fn is_address_used(constant: Value) -> bool {
     })
 }
 
+/// IR that names no source is named after its own file, or after the tool that made it.
+pub(super) fn is_source(name: &str) -> bool {
+    let extension = Path::new(name).extension();
+    extension.is_some_and(|extension| !["ll", "bc", "o"].iter().any(|&made| extension == made))
+}
+
 /// Whether two modules name different source files, from whichever folders they were compiled in.
 fn are_different_sources(a: &str, b: &str) -> bool {
-    // IR that names no source is named after its own file, or after the tool that made it.
-    let is_source = |name: &str| {
-        let extension = Path::new(name).extension();
-        extension.is_some_and(|extension| extension != "ll" && extension != "bc")
-    };
     let from_the_end = |name| {
         let parts = Path::new(name).components().rev();
         parts.take_while(|part| matches!(part, Component::Normal(_)))
@@ -247,6 +255,9 @@ impl fmt::Display for KernelFacts {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.has_namesakes {
             writeln!(out, "namesakes = true")?;
+        }
+        if self.is_internal {
+            writeln!(out, "internal = true")?;
         }
         writeln!(out, "parameters = [")?;
         for parameter in &self.signature.0 {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::explain;
-use super::file::KernelFacts;
+use super::file::{self, KernelFacts};
 use super::program::Program;
 use super::trace::{self, Cause, Launch, ObjectId, Pointer, Stop, Trace, WORK_LIMIT, library};
 use crate::analysis::given::{LaunchFacts, Slot};
@@ -130,6 +130,7 @@ pub fn prove(program: &Program, remarks: &mut Remarks) -> BTreeMap<String, Kerne
     let mut prover = Prover {
         uncalled: trace::trace_alone(program, &program.leftovers),
         trace: &trace,
+        is_linked: !file::is_source(&program.module.source_name()),
         unchecked,
         numbers: BTreeMap::new(),
         remarks,
@@ -190,6 +191,7 @@ fn refusal(program: &Program, trace: &Trace, kernel: &Kernel) -> Option<Remark> 
 
 struct Prover<'a> {
     trace: &'a Trace,
+    is_linked: bool,
     /// Launches in functions that are left over from inlining. They count only if they overlap.
     uncalled: Vec<Launch>,
     unchecked: BTreeSet<ObjectId>,
@@ -248,6 +250,7 @@ impl Prover<'_> {
         KernelFacts {
             signature,
             has_namesakes: kernel.stubs.len() > 1,
+            is_internal: self.is_linked && kernel.stubs[0].as_value().is_module_private(),
             facts,
             allocations,
         }

@@ -65,3 +65,9 @@ template <class T> void swap(T &a, T &b) {
   a = b;
   b = old;
 }
+
+#ifdef __CUDA_ARCH__
+static inline __device__ unsigned thread() { return __nvvm_read_ptx_sreg_tid_x(); }
+#else
+__device__ unsigned thread();
+#endif
