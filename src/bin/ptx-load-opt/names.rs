@@ -71,6 +71,8 @@ pub fn matching(symbols: &[String], name: &str) -> Result<Vec<String>> {
 #[derive(Clone, Debug)]
 pub struct Pointer {
     pub name: String,
+    /// Its name in a plan. A number holds even where the compiler discards names, as clang does.
+    pub key: String,
     pub slot: Slot,
     /// "read", "written", "read and written" or "unused".
     pub access: String,
@@ -81,9 +83,16 @@ impl Pointer {
         let symbol = kernel.name();
         let pointer = |remark: &Remark| {
             let name = remark.pointer.clone()?;
+            let (parameter, offset) = position(kernel, &name)?;
             Some(Pointer {
-                slot: slot(kernel, &name)?,
                 name,
+                key: offset.map_or(parameter.to_string(), |offset| {
+                    format!("{parameter}+{offset}")
+                }),
+                slot: Slot {
+                    parameter,
+                    offset: offset.unwrap_or(0),
+                },
                 access: remark.message.clone(),
             })
         };
@@ -91,31 +100,19 @@ impl Pointer {
         let mut pointers: Vec<Pointer> =
             remarks.iter().filter(is_own).filter_map(pointer).collect();
         pointers.sort_by_key(|pointer| pointer.slot);
-        pointers.dedup_by_key(|pointer| pointer.slot);
         pointers
-    }
-
-    /// Its key in a plan. A number holds even where the compiler discards names, as clang does.
-    pub fn key(&self) -> String {
-        match self.slot {
-            Slot {
-                parameter,
-                offset: 0,
-            } => parameter.to_string(),
-            Slot { parameter, offset } => format!("{parameter}+{offset}"),
-        }
     }
 }
 
 /// Reads `NAME` or `argument N`, then perhaps `+OFFSET`.
-fn slot(kernel: Function, name: &str) -> Option<Slot> {
+fn position(kernel: Function, name: &str) -> Option<(usize, Option<u64>)> {
     let (name, offset) = (name.rsplit_once('+'))
-        .and_then(|(name, offset)| Some((name, offset.parse().ok()?)))
-        .unwrap_or((name, 0));
+        .and_then(|(name, offset)| Some((name, Some(offset.parse().ok()?))))
+        .unwrap_or((name, None));
     let parameter = (0..kernel.parameters().len())
         .find(|&index| kernel.parameter_name(index).as_deref() == Some(name))
         .or_else(|| name.strip_prefix("argument ")?.parse().ok())?;
-    Some(Slot { parameter, offset })
+    Some((parameter, offset))
 }
 
 #[cfg(test)]

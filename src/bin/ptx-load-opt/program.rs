@@ -16,6 +16,9 @@ use crate::target::{self, Target};
 /// What LLVM's pipelines run before the plugin's early stage.
 const BEFORE_REPAIR: &str = "function(lower-expect,simplifycfg,sroa,early-cse)";
 
+/// `<<<…>>>` calls one of these.
+const LAUNCH_CALLS: [&str; 2] = ["__cudaPushCallConfiguration", "cudaConfigureCall"];
+
 /// What a subcommand wants of the front end.
 #[derive(Clone, Copy, Default)]
 pub struct Request<'a> {
@@ -30,8 +33,8 @@ pub struct Program {
     pub target: Target,
     /// The module as the optimizer gets it. Each build parses it anew, on any thread.
     pub bitcode: Vec<u8>,
-    /// The module without the plugin's early stage, where that makes a difference.
-    unrepaired: Option<Vec<u8>>,
+    /// What the plugin's early stage did to it.
+    pub repairs: Vec<Remark>,
     pub facts: Option<FactsFile>,
     /// From the analysis of the host code.
     pub launch_remarks: Vec<Remark>,
@@ -42,6 +45,22 @@ pub fn kernels(module: Module) -> Vec<Function> {
     let is_kernel =
         |function: &Function| kernels.is_kernel(*function) && !function.is_declaration();
     module.functions().filter(is_kernel).collect()
+}
+
+/// Runs the plugin's early stage on a copy, so that a module with nothing to repair stays as it is.
+fn repair(unit: Unit, level: u8) -> Result<(Unit, Vec<Remark>), String> {
+    let faulty = unit.clone();
+    if level > 0 {
+        faulty.run_passes(BEFORE_REPAIR, None, false)?;
+    }
+    let repaired = faulty.clone();
+    if !repaired.repair()? {
+        return Ok((unit, Vec::new()));
+    }
+    // The whole optimizer starts with the same stage, and returns its remarks.
+    let mut remarks = driver::optimize(faulty.module(), &Options::default(), None)?.emitted;
+    remarks.retain(|remark| remark.name == "Repaired");
+    Ok((repaired, remarks))
 }
 
 impl Program {
@@ -107,36 +126,29 @@ impl Program {
                 arguments.whole_program,
                 &mut launch_remarks,
             ));
-        }
-        let mut unrepaired = None;
-        let mut bitcode = device.bitcode();
-        if level > 0 {
-            let machine = target.machine()?;
-            let pipeline = |unit: Unit| {
-                (unit.run_passes(&format!("default<O{level}>"), Some(&machine), level > 1))
-                    .map_err(Error::msg)?;
-                let bitcode = unit.bitcode();
-                // Before LLVM 21 the back end remembers a module's annotations by its address.
-                std::mem::forget(unit);
-                anyhow::Ok(bitcode)
-            };
-            // Tried on a copy, so that input with nothing to repair gets exactly stock's pipeline.
-            let repaired = device.clone();
-            repaired
-                .run_passes(BEFORE_REPAIR, None, false)
-                .map_err(Error::msg)?;
-            let before = repaired.bitcode();
-            repaired.repair().map_err(Error::msg)?;
-            bitcode = pipeline(device)?;
-            if repaired.bitcode() != before {
-                unrepaired = Some(std::mem::replace(&mut bitcode, pipeline(repaired)?));
+            // A file of kernels alone has missed nothing.
+            let has = |name: &&str| host.module().function(name).is_some();
+            if !LAUNCH_CALLS.iter().any(has) {
+                launch_remarks
+                    .emitted
+                    .retain(|remark| remark.name != "NoLaunchFacts");
             }
         }
+        let (device, repairs) = repair(device, level).map_err(Error::msg)?;
+        if level > 0 {
+            let (pipeline, machine) = (format!("default<O{level}>"), target.machine()?);
+            device
+                .run_passes(&pipeline, Some(&machine), level > 1)
+                .map_err(Error::msg)?;
+        }
+        let bitcode = device.bitcode();
+        // Old back ends remember a module's annotations by its address, which must not be reused.
+        std::mem::forget(device);
         Ok(Program {
             name,
             target,
             bitcode,
-            unrepaired,
+            repairs,
             facts,
             launch_remarks: launch_remarks.emitted,
         })
@@ -146,17 +158,13 @@ impl Program {
         Error::msg(cause).context(self.name.clone())
     }
 
-    fn parse(&self, bitcode: &[u8]) -> Result<Unit> {
-        Unit::parse(bitcode, &self.name).map_err(Error::msg)
-    }
-
-    /// The module as it would be without the plugin.
+    /// The module without the optimizer. It has been repaired, since the back end can crash otherwise.
     pub fn stock(&self) -> Result<Unit> {
-        self.parse(self.unrepaired.as_ref().unwrap_or(&self.bitcode))
+        Unit::parse(&self.bitcode, &self.name).map_err(Error::msg)
     }
 
     pub fn optimize(&self, options: &Options) -> Result<(Unit, Vec<Remark>)> {
-        let unit = self.parse(&self.bitcode)?;
+        let unit = self.stock()?;
         let remarks = driver::optimize(unit.module(), options, self.facts.as_ref())
             .and_then(|remarks| unit.take_errors().map(|()| remarks))
             .map_err(|cause| self.failure(cause))?;
@@ -188,6 +196,7 @@ impl Program {
 
     pub fn warn(&self, warnings: Vec<String>) {
         for warning in warnings {
+            let warning = warning.trim_start_matches("ptx-load-opt: ");
             eprintln!("warning: {}: {warning}", self.name);
         }
     }

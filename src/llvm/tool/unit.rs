@@ -153,7 +153,7 @@ impl Unit {
         self.take_errors()
     }
 
-    /// Runs the plugin's early stage.
+    /// Runs the plugin's early stage, and returns whether it changed anything.
     pub fn repair(&self) -> Result<bool, String> {
         crate::driver::run_named_pass(self.module(), "ptx-repair-args", "", "")
     }

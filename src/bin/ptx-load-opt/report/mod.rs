@@ -13,6 +13,7 @@ use ptx_load_opt::analysis::given::{Slot, Source};
 use ptx_load_opt::analysis::summary::callees;
 use ptx_load_opt::llvm::tool::demangle;
 use ptx_load_opt::llvm::{self, Module};
+use ptx_load_opt::options::Options;
 use ptx_load_opt::remarks::{Remark, RemarkKind};
 use ptx_load_opt_timer::files;
 use serde::Serialize;
@@ -149,6 +150,15 @@ fn gather(arguments: &Arguments) -> Result<Report> {
     for at in locations.filter(|at| at.file == "<stdin>") {
         at.file.clone_from(&program.name);
     }
+    remarks.splice(..0, program.repairs.clone());
+    // The optimizer does not describe the pointers of a kernel that the plan leaves alone.
+    let unplanned = options.plan.is_some().then(|| {
+        program.optimize(&Options {
+            plan: None,
+            ..options.clone()
+        })
+    });
+    let unplanned = unplanned.transpose()?.map(|(_, remarks)| remarks);
     let warnings = optimized.take_warnings();
     program.warn(warnings.clone());
 
@@ -159,12 +169,14 @@ fn gather(arguments: &Arguments) -> Result<Report> {
     let mut kernels = Vec::new();
     for (symbol, entry) in symbols.iter().zip(&entries) {
         let function = optimized.module().function(symbol);
-        let pointers = function.map_or(Vec::new(), |kernel| names::Pointer::all(kernel, &remarks));
+        let pointers = function.map_or(Vec::new(), |kernel| {
+            names::Pointer::all(kernel, unplanned.as_ref().unwrap_or(&remarks))
+        });
         let slots: Vec<Slot> = pointers.iter().map(|pointer| pointer.slot).collect();
         let found = both.each_ref().map(|ptx| ptx.loads(entry, &slots));
         let describe = |pointer: &names::Pointer| Pointer {
             name: pointer.name.clone(),
-            plan_key: pointer.key(),
+            plan_key: pointer.key.clone(),
             access: pointer.access.clone(),
             loads: count(&found, |load| load.through.contains(&pointer.slot)),
         };
@@ -221,7 +233,7 @@ fn reach(module: Module, symbol: &str) -> BTreeSet<String> {
 
 /// A function's name before it was cloned for a calling context.
 fn original(symbol: &str) -> &str {
-    symbol.split(".ptx.").next().unwrap_or(symbol)
+    symbol.split("_$_ptx_$_").next().unwrap_or(symbol)
 }
 
 fn device_notes(kernel: &str, remarks: &[Remark], stock: Module, optimized: Module) -> Vec<Note> {

@@ -50,13 +50,17 @@ fn counts(counts: &[Count]) -> String {
 
 /// The message, after the function and the pointer that it is about.
 fn title(note: &Note) -> String {
-    let subject = match (&note.function, &note.pointer) {
-        (Some(function), Some(pointer)) => format!("{pointer} in {function}: "),
-        (Some(function), None) => format!("in {function}: "),
-        (None, Some(pointer)) => format!("{pointer}: "),
-        (None, None) => String::new(),
-    };
-    subject + &note.message
+    let function = note
+        .function
+        .iter()
+        .map(|function| format!("in {function}: "));
+    let is_unnamed = |pointer: &&String| !note.message.contains(&format!("`{pointer}`"));
+    let pointer = note
+        .pointer
+        .iter()
+        .filter(is_unnamed)
+        .map(|pointer| format!("`{pointer}`: "));
+    function.chain(pointer).collect::<String>() + &note.message
 }
 
 fn source_line(at: &Location) -> Option<String> {

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{fs, thread};
 
 use anyhow::{Context, Error, Result};
+use ptx_load_opt::llvm::tool::Unit;
 use ptx_load_opt::options::Options;
 use ptx_load_opt::plan::choices::{Choices, KernelChoices};
 use ptx_load_opt_timer::{
@@ -75,7 +76,7 @@ impl Subject {
             let prefix = pointer.name.trim_start_matches("argument ");
             let own = choices
                 .arguments
-                .get(&pointer.key())
+                .get(&pointer.key)
                 .into_iter()
                 .flat_map(|argument| argument.settings());
             settings.extend(
@@ -220,8 +221,21 @@ impl Builder<'_> {
             plan: Some(file.path().to_owned()),
             ..self.options.clone()
         };
-        let (unit, _) = self.program.optimize(&options)?;
+        self.split(&self.program.optimize(&options)?.0, run)
+    }
 
+    /// Each kernel as it is without the optimizer, to check all other candidates against.
+    pub fn stock(&self) -> Result<Vec<Candidate>> {
+        self.split(&self.program.stock()?, &self.for_all(&search::stock()))
+    }
+
+    pub fn for_all<'c>(&self, choices: &'c KernelChoices) -> Run<'c> {
+        (0..self.subjects.len())
+            .map(|position| (position, choices))
+            .collect()
+    }
+
+    fn split(&self, unit: &Unit, run: &[(usize, &KernelChoices)]) -> Result<Vec<Candidate>> {
         let mut candidates = Vec::new();
         for &(position, choices) in run {
             let subject = &self.subjects[position];

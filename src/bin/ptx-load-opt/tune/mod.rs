@@ -251,7 +251,7 @@ fn resume(
         // The kernel's parameters may have changed since.
         choices
             .arguments
-            .retain(|key, _| subject.pointers.iter().any(|pointer| pointer.key() == *key));
+            .retain(|key, _| subject.pointers.iter().any(|pointer| pointer.key == *key));
         Ok(choices)
     };
     let best = subjects.iter().map(best).collect::<Result<Vec<_>>>()?;
@@ -274,13 +274,8 @@ fn resume(
         other => other,
     };
 
-    let for_all = |choices| {
-        builder.build(&Vec::from_iter(
-            (0..subjects.len()).map(|position| (position, choices)),
-        ))
-    };
-    let [stock, default] = search::first();
-    let pairs = for_all(&stock)?.into_iter().zip(for_all(&default)?);
+    let defaults = builder.build(&builder.for_all(&KernelChoices::default()))?;
+    let pairs = builder.stock()?.into_iter().zip(defaults);
     let mut kernels = Vec::new();
     for ((subject, own), (stock, default)) in subjects.iter().zip(launches_of).zip(pairs) {
         let shape = |launch: &Launch| {

@@ -35,45 +35,43 @@ pub fn stock() -> KernelChoices {
     }
 }
 
-/// Where every search starts: stock, then the plugin's own choices.
-pub fn first() -> [KernelChoices; 2] {
-    [stock(), KernelChoices::default()]
-}
-
 #[derive(Clone, Copy)]
 enum Change<'a> {
     Guard(Option<bool>),
     Depth(Option<u32>),
-    L2Prefetch(&'a Pointer, u32),
-    Distance(&'a Pointer, u32),
-    Eviction(&'a Pointer, Eviction),
-    Width(&'a Pointer, u32),
-    Nc(&'a Pointer, bool),
+    L2Prefetch(&'a Pointer, Option<u32>),
+    Distance(&'a Pointer, Option<u32>),
+    Eviction(&'a Pointer, Option<Eviction>),
+    Width(&'a Pointer, Option<u32>),
+    Nc(&'a Pointer, Option<bool>),
 }
 
 fn changed(base: &KernelChoices, changes: &[Change]) -> KernelChoices {
     fn argument<'a>(choices: &'a mut KernelChoices, pointer: &Pointer) -> &'a mut ArgumentChoices {
-        choices.arguments.entry(pointer.key()).or_default()
+        choices.arguments.entry(pointer.key.clone()).or_default()
     }
     let mut new = base.clone();
     for &change in changes {
         match change {
             Change::Guard(guard) => new.guard = guard,
             Change::Depth(depth) => new.depth = depth,
-            Change::L2Prefetch(pointer, bytes) => {
-                argument(&mut new, pointer).l2_prefetch = Some(bytes)
-            }
+            Change::L2Prefetch(pointer, bytes) => argument(&mut new, pointer).l2_prefetch = bytes,
             Change::Distance(pointer, batches) => {
-                argument(&mut new, pointer).prefetch_distance = Some(batches)
+                argument(&mut new, pointer).prefetch_distance = batches
             }
-            Change::Eviction(pointer, priority) => {
-                argument(&mut new, pointer).eviction = Some(priority)
-            }
-            Change::Width(pointer, bits) => argument(&mut new, pointer).width = Some(bits),
-            Change::Nc(pointer, nc) => argument(&mut new, pointer).nc = Some(nc),
+            Change::Eviction(pointer, priority) => argument(&mut new, pointer).eviction = priority,
+            Change::Width(pointer, bits) => argument(&mut new, pointer).width = bits,
+            Change::Nc(pointer, nc) => argument(&mut new, pointer).nc = nc,
         }
     }
+    new.arguments
+        .retain(|_, choices| *choices != ArgumentChoices::default());
     new
+}
+
+/// The plugin's own choice, then these.
+fn settings<T>(values: impl IntoIterator<Item = T>) -> impl Iterator<Item = Option<T>> {
+    [None].into_iter().chain(values.into_iter().map(Some))
 }
 
 pub struct Search<'a> {
@@ -88,7 +86,12 @@ impl<'a> Search<'a> {
     pub fn proposals(&self) -> Vec<KernelChoices> {
         let guards = [true, false]
             .map(|guard| changed(&KernelChoices::default(), &[Change::Guard(Some(guard))]));
-        let opening = self.untried(first().into_iter().chain(guards).chain([self.best.clone()]));
+        let opening = self.untried(
+            [stock(), KernelChoices::default()]
+                .into_iter()
+                .chain(guards)
+                .chain([self.best.clone()]),
+        );
         if !opening.is_empty() {
             return opening;
         }
@@ -136,7 +139,7 @@ impl<'a> Search<'a> {
 
         let sizes = |size_of: &dyn Fn(&Pointer) -> u32| -> Vec<Change> {
             self.read()
-                .map(|pointer| Change::L2Prefetch(pointer, size_of(pointer)))
+                .map(|pointer| Change::L2Prefetch(pointer, Some(size_of(pointer))))
                 .collect()
         };
         let mut patterns = vec![Vec::new()];
@@ -148,7 +151,7 @@ impl<'a> Search<'a> {
 
         let mut grid = Vec::new();
         for pattern in &patterns {
-            for depth in [None].into_iter().chain(DEPTHS.map(Some)) {
+            for depth in settings(DEPTHS) {
                 grid.extend(
                     bases
                         .iter()
@@ -160,25 +163,20 @@ impl<'a> Search<'a> {
     }
 
     fn changes(&self) -> Vec<Change<'a>> {
-        let mut changes = Vec::from([None, Some(true), Some(false)].map(Change::Guard));
-        changes.extend(
-            [None]
-                .into_iter()
-                .chain(DEPTHS.map(Some))
-                .map(Change::Depth),
-        );
+        let mut changes = Vec::from_iter(settings([true, false]).map(Change::Guard));
+        changes.extend(settings(DEPTHS).map(Change::Depth));
         for pointer in self.read() {
-            changes.extend(L2_SIZES.map(|bytes| Change::L2Prefetch(pointer, bytes)));
-            changes.extend(DISTANCES.map(|batches| Change::Distance(pointer, batches)));
-            changes.extend(EVICTIONS.map(|priority| Change::Eviction(pointer, priority)));
-            changes.extend([false, true].map(|nc| Change::Nc(pointer, nc)));
+            changes.extend(settings(L2_SIZES).map(|bytes| Change::L2Prefetch(pointer, bytes)));
+            changes.extend(settings(DISTANCES).map(|batches| Change::Distance(pointer, batches)));
+            changes.extend(settings(EVICTIONS).map(|priority| Change::Eviction(pointer, priority)));
+            changes.extend(settings([false, true]).map(|nc| Change::Nc(pointer, nc)));
         }
         for pointer in self
             .pointers
             .iter()
             .filter(|pointer| pointer.access != "unused")
         {
-            changes.extend(WIDTHS.map(|bits| Change::Width(pointer, bits)));
+            changes.extend(settings(WIDTHS).map(|bits| Change::Width(pointer, bits)));
         }
         changes
     }
@@ -216,6 +214,7 @@ mod tests {
     fn search(speed_up: impl Fn(&KernelChoices) -> f64) -> (KernelChoices, usize) {
         let pointer = |(parameter, access): (usize, &str)| Pointer {
             name: String::new(),
+            key: parameter.to_string(),
             slot: Slot {
                 parameter,
                 offset: 0,
