@@ -86,7 +86,8 @@ impl Module {
     }
 
     pub fn pointer_type(self, space: u32) -> Type {
-        Type(unsafe { LLVMPointerTypeInContext(self.context(), space) })
+        // LLVM 14 lacks LLVMPointerTypeInContext, and must load the plugin to be told its version.
+        Type(unsafe { LLVMPointerType(LLVMInt8TypeInContext(self.context()), space) })
     }
 
     pub fn void_type(self) -> Type {

@@ -1,6 +1,6 @@
 """Runs the plugin with guards=always over IR that it was not written for, and checks what must always hold.
 
-    check_modules.py --plugin FILE [--ptxas FILE] [--expect-guards] MODULE...
+    check_modules.py --plugin FILE [--options TEXT] [--ptxas FILE] [--expect-guards] MODULE...
 
 opt neither crashes nor hangs, its output is valid, debug locations are kept, a second run adds no guard,
 llc and ptxas accept the result if they accepted the input, and no kernel starts to spill or needs too many
@@ -43,10 +43,11 @@ class Resources:
 @dataclass
 class Tools:
     plugin: str
+    options: str
     ptxas: str | None
 
     def optimize(self, ir: str) -> str:
-        passes = "-passes=ptx-load-opt<guards=always>"
+        passes = f"-passes=ptx-load-opt<{self.options}>"
         return run("opt", f"-load-pass-plugin={self.plugin}", passes, "-S", stdin=ir).stdout
 
     def assemble(self, ir: str) -> dict[str, Resources]:
@@ -153,11 +154,12 @@ def describe(counts: Counter[str]) -> str:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--plugin", required=True)
+    parser.add_argument("--options", default="guards=always")
     parser.add_argument("--ptxas")
     parser.add_argument("--expect-guards", action="store_true", help="fail if no module gets a fast path")
     parser.add_argument("modules", nargs="+")
     arguments = parser.parse_args()
-    tools = Tools(arguments.plugin, arguments.ptxas)
+    tools = Tools(arguments.plugin, arguments.options, arguments.ptxas)
 
     total: Counter[str] = Counter()
     failures = 0
