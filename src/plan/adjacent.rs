@@ -50,8 +50,12 @@ impl Scan<'_> {
     fn between(&self, first: Value, last: Value) -> Option<Vec<Value>> {
         let analyses = &self.memory.analyses;
         let home = analyses.loop_of(first.block());
-        (self.order[&last] - self.order[&first] <= MAX_REACH && analyses.dominates(first, last))
-            .then_some(())?;
+        // A cycle that loop info does not see could repeat `last` alone.
+        let keeps_pace = self.memory.flow.is_reducible || first.block() == last.block();
+        (self.order[&last] - self.order[&first] <= MAX_REACH
+            && keeps_pace
+            && analyses.dominates(first, last))
+        .then_some(())?;
         let (mut passed, mut seen, mut pending) = (Vec::new(), HashSet::new(), vec![first.next()?]);
         while let Some(at) = pending.pop() {
             if at == last {

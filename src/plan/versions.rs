@@ -168,6 +168,15 @@ impl Layouts<'_> {
             .fold(1, i64::max)
     }
 
+    /// The depth of the batch that follows `deep`. It divides `deep`'s, which thus leaves every
+    /// stream as aligned as that batch needs it.
+    fn tail_depth(&self, deep: &Batch) -> i64 {
+        match cost::shallow_depth(self.survey, deep.depth, self.filling(deep)) {
+            shallow if deep.depth % shallow == 0 => shallow,
+            _ => 1 << deep.depth.trailing_zeros(),
+        }
+    }
+
     fn alignment_tests(&self, batches: &[Batch]) -> Guard {
         let mut guard = Guard::default();
         for (index, stream) in self.survey.streams.iter().enumerate() {
@@ -199,7 +208,7 @@ impl Layouts<'_> {
 
     pub fn aligned(&self, depth: i64) -> Version {
         let mut batches = vec![self.hoped(depth)];
-        let shallow = cost::shallow_depth(self.survey, depth, self.filling(&batches[0]));
+        let shallow = self.tail_depth(&batches[0]);
         batches.extend((shallow < depth).then(|| self.hoped(shallow)));
         Version {
             guard: self.alignment_tests(&batches),
@@ -219,18 +228,20 @@ impl Layouts<'_> {
                 && walked.stride.constant_term().abs() * depth >= 2 * VECTOR
                 && can_shift(survey.memory.function.module(), walked)
         };
-        let deep = self.batch(depth, |stream| {
+        let mut deep = self.batch(depth, |stream| {
             if shifts(stream) {
                 Layout::Shifted
             } else {
                 proved(stream)
             }
         });
-        let shallow = cost::shallow_depth(survey, depth, self.filling(&deep));
+        let shallow = self.tail_depth(&deep);
         let mut batches = Vec::new();
         if deep.reserve > 0 {
             // Windows reach back too, so some iterations must have gone before.
             let lead = (deep.reserve.max(self.filling(&deep)) as u64).next_power_of_two() as i64;
+            // A loop that is too short for them must be too short for the windows.
+            deep.reserve = deep.reserve.max(lead - depth);
             batches.push(Batch {
                 repeats: false,
                 ..self.batch(lead, proved)
