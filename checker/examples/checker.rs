@@ -17,6 +17,7 @@ usage: checker run [OPTIONS]             check generated kernels
   --seeds A..B       default: 0..300
   --jobs N           worker processes; default: 1
   --time-limit S     start no new case after S seconds
+  --fail-fast        start no new case after a failure
   --o3 PERCENT       share of cases also run after -O3; default: 10 for run, 100 for check
   --options TEXT     plugin options, in place of each case's own
   --depth N          batch depth, in place of each case's own
@@ -49,6 +50,7 @@ fn parse(mut parser: lexopt::Parser, generated: bool) -> Outcome<Arguments> {
         plugin: "target/release/libptx_load_opt.so".into(),
         jobs: 1,
         time_limit: None,
+        fail_fast: false,
         out: "target/checker".into(),
         reductions: if generated { 3 } else { 0 },
         verbose: !generated,
@@ -72,6 +74,7 @@ fn parse(mut parser: lexopt::Parser, generated: bool) -> Outcome<Arguments> {
             Long("time-limit") => {
                 all.settings.time_limit = Some(Duration::from_secs(parser.value()?.parse()?))
             }
+            Long("fail-fast") => all.settings.fail_fast = true,
             Long("o3") => all.o3_percent = parser.value()?.parse()?,
             Long("options") => all.options = Some(parser.value()?.string()?),
             Long("depth") => all.depth = Some(parser.value()?.parse()?),

@@ -8,6 +8,7 @@ use crate::worker::Worker;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 use std::{fmt, fs, io, thread};
 
@@ -17,6 +18,8 @@ pub struct Settings {
     pub plugin: PathBuf,
     pub jobs: usize,
     pub time_limit: Option<Duration>,
+    /// Start no new case after a failure.
+    pub fail_fast: bool,
     /// Where failing cases are written.
     pub out: PathBuf,
     /// How many failures are reduced. Later ones are written as they are.
@@ -152,10 +155,12 @@ fn save_failure(job: &Job, report: Report, shrink: bool, settings: &Settings) ->
 
 pub fn run(jobs: impl Iterator<Item = Job> + Send, settings: &Settings) -> Totals {
     let started = Instant::now();
+    let stopped = AtomicBool::new(false);
     let jobs = Mutex::new(jobs.take_while(|_| {
-        settings
-            .time_limit
-            .is_none_or(|limit| started.elapsed() < limit)
+        !stopped.load(Ordering::Relaxed)
+            && settings
+                .time_limit
+                .is_none_or(|limit| started.elapsed() < limit)
     }));
     let totals = Mutex::new(Totals::default());
     let next_job = || jobs.lock().expect("the generator panicked").next();
@@ -174,6 +179,7 @@ pub fn run(jobs: impl Iterator<Item = Job> + Send, settings: &Settings) -> Total
                 );
             }
             let shrink = totals.failed <= settings.reductions;
+            stopped.fetch_or(settings.fail_fast && totals.failed > 0, Ordering::Relaxed);
             drop(totals);
             if report
                 .fault

@@ -9,6 +9,8 @@ pub struct Case {
     pub options: String,
     /// The batch depth that a plan file gives every kernel.
     pub depth: Option<u32>,
+    /// More lines of every kernel's table in that file.
+    pub plan: Vec<String>,
     /// Passes that turn `ir` into the plugin's input.
     pub prepare: Option<String>,
     /// Buffers that are also tried on top of each other.
@@ -19,6 +21,12 @@ pub struct Case {
 }
 
 impl Case {
+    /// What the options assert of every pointer argument, in bytes.
+    pub(crate) fn assumed_alignment(&self) -> i64 {
+        let asserted = |option: &str| option.strip_prefix("assume-align=")?.parse().ok();
+        self.options.split(';').find_map(asserted).unwrap_or(1)
+    }
+
     /// Returns whether the line was a directive.
     fn read_directive(&mut self, line: &str) -> Result<bool, String> {
         let Some((key, value)) = line
@@ -37,6 +45,7 @@ impl Case {
             }
             "options" => self.options = value.into(),
             "depth" => self.depth = Some(parse_number(value)?),
+            "plan" => self.plan.push(value.into()),
             "prepare" => self.prepare = Some(value.into()),
             "overlap" => {
                 self.overlap = value
@@ -75,6 +84,9 @@ impl fmt::Display for Case {
         }
         if let Some(depth) = self.depth {
             writeln!(out, "; depth: {depth}")?;
+        }
+        for line in &self.plan {
+            writeln!(out, "; plan: {line}")?;
         }
         if let Some(passes) = &self.prepare {
             writeln!(out, "; prepare: {passes}")?;

@@ -43,12 +43,14 @@ pub(crate) fn prepare(case: &Case) -> Result<Module, Fault> {
 fn run_plugin(case: &Case, before: &Module, plugin: &Path) -> Result<Module, Fault> {
     let mut options: Vec<String> = case.options.split_terminator(';').map(Into::into).collect();
     let mut plan = None;
-    if let Some(depth) = case.depth {
+    let depth = case.depth.map(|depth| format!("depth = {depth}"));
+    let choices: Vec<_> = depth.into_iter().chain(case.plan.clone()).collect();
+    if !choices.is_empty() {
         let file = plan.insert(tempfile::NamedTempFile::new().map_err(bad_input)?);
         let entries: String = before
             .kernels()
             .iter()
-            .map(|k| format!("[kernel.{:?}]\ndepth = {depth}\n", k.name()))
+            .map(|k| format!("[kernel.{:?}]\n{}\n", k.name(), choices.join("\n")))
             .collect();
         file.write_all(format!("version = 1\n{entries}").as_bytes())
             .map_err(bad_input)?;
@@ -143,7 +145,13 @@ fn try_check(
             continue;
         };
         for _ in 0..OVERLAPS {
-            if let Some(overlapping) = overlap::derive(&launch, &disjoint, &buffers, &mut rng) {
+            if let Some(overlapping) = overlap::derive(
+                &launch,
+                &disjoint,
+                &buffers,
+                case.assumed_alignment(),
+                &mut rng,
+            ) {
                 comparison.compare(&overlapping)?;
             }
         }

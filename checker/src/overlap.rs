@@ -14,7 +14,14 @@ fn first_offset(launch: &Launch, buffer: u8) -> i64 {
 }
 
 /// Joins two of `buffers`, at least one of them written. `None` if the run used no such pair.
-pub fn derive(launch: &Launch, run: &Outcome, buffers: &[u8], rng: &mut Rng) -> Option<Launch> {
+/// Pointers move by multiples of `alignment`.
+pub fn derive(
+    launch: &Launch,
+    run: &Outcome,
+    buffers: &[u8],
+    alignment: i64,
+    rng: &mut Rng,
+) -> Option<Launch> {
     let mut used: Vec<u8> = buffers
         .iter()
         .copied()
@@ -35,7 +42,10 @@ pub fn derive(launch: &Launch, run: &Outcome, buffers: &[u8], rng: &mut Rng) -> 
         run.extents[usize::from(guest)],
     );
     // A multiple of 32 keeps whatever alignment a guard looks for.
-    let unit = moved.alignment.max([1, 1, 16, 32][rng.usize(..4)]);
+    let unit = moved
+        .alignment
+        .max(alignment)
+        .max([1, 1, 16, 32][rng.usize(..4)]);
     let (above, below) = (fixed.end - moved.start, fixed.start - moved.end);
     let same_pointer = first_offset(launch, host) - first_offset(launch, guest);
     let wanted = match rng.u8(..12) {

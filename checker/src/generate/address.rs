@@ -17,6 +17,10 @@ pub enum Pattern {
     Stencil,
     /// `j * stride`
     Strided,
+    /// `(j + field) * stride`
+    StridedStencil,
+    /// `j * spacing + field`, so records may overlap.
+    Spaced(i64),
     /// `j * pitch + row`
     Column,
     /// `count - 1 - j`
@@ -25,8 +29,13 @@ pub enum Pattern {
     Shifted,
     /// The same, with negative indices counted from the end, as in Python.
     FromEnd,
-    /// `(unsigned char)(start + j)`
-    Narrow,
+    /// The same, with a mask in place of the choice.
+    MaskedFromEnd,
+    /// `start + j`, cut to this many bits and extended again with zeros or with its sign.
+    Narrow {
+        bits: i64,
+        signed: bool,
+    },
     Quotient(i64),
     Remainder(i64),
     /// `(j / pitch) * (pitch + 8) + j % pitch`
@@ -49,11 +58,14 @@ pub struct Position {
 
 impl Pattern {
     pub fn fields(self) -> i64 {
-        if let Self::Record(fields) = self {
-            fields
-        } else {
-            1
+        match self {
+            Self::Record(fields) | Self::Spaced(fields) => fields,
+            _ => 1,
         }
+    }
+
+    pub fn is_stencil(self) -> bool {
+        matches!(self, Self::Stencil | Self::StridedStencil)
     }
 }
 
@@ -62,8 +74,17 @@ impl Generator {
         use Pattern::*;
         if let Some(fields) = record.filter(|_| self.chance(75)) {
             self.reach = fields;
-            return Record(fields);
+            return if self.chance(15) {
+                Spaced(fields)
+            } else {
+                Record(fields)
+            };
         }
+        let wide = self.index.ty == Element::I64 && self.chance(80);
+        let narrow = Narrow {
+            bits: if wide { 32 } else { 8 },
+            signed: self.chance(50),
+        };
         let divisor = self.pick(&[2, 3, 4, 8, 16]);
         match (self.chance(55), input) {
             (true, _) => Unit,
@@ -80,7 +101,11 @@ impl Generator {
                 Shifted,
                 Shifted,
                 FromEnd,
-                Narrow,
+                MaskedFromEnd,
+                StridedStencil,
+                StridedStencil,
+                narrow,
+                narrow,
                 Quotient(divisor),
                 Remainder(divisor),
                 Reshaped,
@@ -90,9 +115,11 @@ impl Generator {
                 Invariant,
             ]),
             (_, false) => self.pick(&[
-                Unit,
-                Unit,
                 Stencil,
+                Stencil,
+                StridedStencil,
+                StridedStencil,
+                narrow,
                 Strided,
                 Strided,
                 Column,
@@ -166,6 +193,13 @@ impl Generator {
         } else {
             self.code.value(format!("{cast} i32 {index} to i64"))
         };
+        if self.integer_addresses {
+            let (pointer, size) = (self.pointer, self.buffers[buffer].element.bytes);
+            let start = self.code.value(format!("ptrtoint {pointer} {base} to i64"));
+            let bytes = self.code.value(format!("mul i64 {wide}, {size}"));
+            let sum = self.code.value(format!("add i64 {start}, {bytes}"));
+            return self.code.value(format!("inttoptr i64 {sum} to {pointer}"));
+        }
         let flag = if self.inbounds { " inbounds" } else { "" };
         self.code.value(format!(
             "getelementptr{flag} {}, {} {base}, i64 {wide}",
@@ -189,9 +223,34 @@ impl Generator {
             Pattern::Strided => with("mul", Role::Stride),
             Pattern::Column => with("mul", Role::Pitch),
             Pattern::Shifted => with("add", Role::Start),
-            Pattern::Narrow => {
+            Pattern::Spaced(_) => with("mul", Role::Spacing),
+            Pattern::StridedStencil => {
+                let (tap, stride) = (
+                    self.arithmetic("add", j, field),
+                    self.argument(Role::Stride),
+                );
+                return self.arithmetic("mul", &tap, stride);
+            }
+            Pattern::Narrow {
+                bits,
+                signed: false,
+            } => {
                 let sum = with("add", Role::Start);
-                self.code.value(format!("and {ty} {sum}, 255"))
+                self.code
+                    .value(format!("and {ty} {sum}, {}", (1i64 << bits) - 1))
+            }
+            Pattern::Narrow { bits, signed: true } => {
+                let (sum, spare) = (with("add", Role::Start), 8 * ty.bytes - bits);
+                let high = self.code.value(format!("shl {ty} {sum}, {spare}"));
+                self.code.value(format!("ashr {ty} {high}, {spare}"))
+            }
+            Pattern::MaskedFromEnd => {
+                let (sum, count) = (with("add", Role::Start), self.argument(Role::Count));
+                let sign = self
+                    .code
+                    .value(format!("ashr {ty} {sum}, {}", 8 * ty.bytes - 1));
+                let length = self.code.value(format!("and {ty} {count}, {sign}"));
+                self.arithmetic("add", &sum, length)
             }
             Pattern::FromEnd => {
                 let (sum, count) = (with("add", Role::Start), self.argument(Role::Count));
@@ -254,7 +313,7 @@ impl Generator {
         self.offset(buffer, &row, &index)
     }
 
-    fn check_bounds(&mut self, index: &str) {
+    pub(super) fn check_bounds(&mut self, index: &str) {
         let (limit, ty) = (self.argument(Role::Limit), self.index.ty);
         let outside = self.code.value(format!("icmp uge {ty} {index}, {limit}"));
         let inside = self.code.label("inside");

@@ -34,6 +34,7 @@ impl Generator {
             3..=5 => {
                 (self.pick(&[4, 8, 16, 32, 32, 64, 128]) + self.rng.i64(-1..=1)).min(most_trips)
             }
+            6 | 7 => self.rng.i64(8..=40),
             _ => self.rng.i64(8..=most_trips),
         }
     }
@@ -78,6 +79,8 @@ impl Generator {
         } else {
             1
         };
+        let spacing =
+            self.pick(&[self.reach, self.reach, self.reach, 4, 1, 0, self.reach - 1]) * stride;
         let span = count.max(32) * self.reach * i64::abs(stride).max(1) + 8;
         let pitch = match self.rng.u8(..10) {
             0 if threads == 1 => self.pick(&[1, 2, 4, count.max(1)]),
@@ -108,7 +111,7 @@ impl Generator {
             fields.push(match role {
                 Role::Buffer(buffer) => {
                     let declared = self.buffers[buffer];
-                    let unit = if declared.aligned {
+                    let unit = if declared.aligned || self.assumes_aligned {
                         16
                     } else {
                         declared.element.bytes
@@ -125,6 +128,7 @@ impl Generator {
                 Role::Pitch => number(pitch),
                 Role::Start => number(start),
                 Role::Stride => number(stride),
+                Role::Spacing => number(spacing),
                 Role::Limit => number(limit),
                 Role::FirstRow => number(first_row),
                 Role::Rows => number(rows),

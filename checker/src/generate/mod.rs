@@ -4,9 +4,11 @@
 //! The generator need not be sure of that: the machine skips a launch whose original misbehaves.
 
 mod address;
+mod choices;
 mod code;
 mod launches;
 mod parameters;
+mod runs;
 mod stages;
 mod statements;
 mod threads;
@@ -18,6 +20,7 @@ use fastrand::Rng;
 use parameters::{Passing, Role};
 use std::collections::BTreeSet;
 
+const BARE: &str = "function(mem2reg)";
 const UNROTATED: &str = "function(sroa,early-cse,simplifycfg)";
 const ROLLED: &str = "function(sroa,instcombine<no-verify-fixpoint>,simplifycfg,\
     loop-mssa(loop-rotate,licm),loop(indvars),instcombine<no-verify-fixpoint>,simplifycfg)";
@@ -72,6 +75,13 @@ struct Generator {
     pointer: &'static str,
     tbaa: bool,
     inbounds: bool,
+    /// Addresses are computed as integers, as Numba and Julia do.
+    integer_addresses: bool,
+    /// Buffers are also accessed as other types than their own.
+    puns: bool,
+    /// The options assert that no buffers overlap, or that all are aligned to 16 bytes.
+    assumes_apart: bool,
+    assumes_aligned: bool,
     bounds_checks: bool,
     /// Stores only small integers, which still serve when they land on indices or bounds.
     small_results: bool,
@@ -91,38 +101,18 @@ struct Generator {
 pub fn generate(seed: u64) -> Case {
     let mut generator = Generator::new(Rng::with_seed(crate::machine::layout::mix(seed)));
     generator.kernel_body();
-    let depth = generator.pick(&[
-        None,
-        None,
-        None,
-        Some(2),
-        Some(2),
-        Some(4),
-        Some(4),
-        Some(4),
-        Some(8),
-        Some(8),
-    ]);
-    let guards = generator.pick(&[
-        "profitable",
-        "profitable",
-        "profitable",
-        "always",
-        "always",
-        "always",
-        "always",
-    ]);
-    let guards = if generator.chance(5) { "never" } else { guards };
-    let hints = generator.pick(&["auto", "auto", "off"]);
+    let depth = generator.depth();
     let prepare = generator.pick(&[
-        UNROTATED, UNROTATED, ROLLED, ROLLED, ROLLED, UNROLLED, UNROLLED,
+        BARE, UNROTATED, UNROTATED, ROLLED, ROLLED, ROLLED, ROLLED, UNROLLED, UNROLLED,
     ]);
+    let overlap = generator.overlappable();
     Case {
-        options: format!("guards={guards};hints={hints}"),
+        options: generator.options(),
         depth,
+        plan: generator.argument_choices(),
         prepare: Some(prepare.into()),
-        overlap: generator.overlappable(),
-        launches: generator.launches(if depth.is_some() { 48 } else { 200 }),
+        overlap,
+        launches: generator.launches(depth.map_or(280, |depth| 40 + 4 * i64::from(depth))),
         ir: generator.module(),
     }
 }
@@ -154,6 +144,10 @@ impl Generator {
             pointer: "ptr",
             tbaa: false,
             inbounds: true,
+            integer_addresses: false,
+            puns: false,
+            assumes_apart: false,
+            assumes_aligned: false,
             bounds_checks: false,
             small_results: false,
             synchronises: false,
@@ -184,11 +178,17 @@ impl Generator {
         };
         this.tbaa = this.chance(25);
         this.inbounds = this.chance(75);
+        this.integer_addresses = this.chance(5);
+        this.puns = !this.tbaa && this.chance(40);
+        this.assumes_apart = this.chance(3);
+        this.assumes_aligned = this.chance(5);
         this.bounds_checks = this.chance(12);
         this.small_results = this.working == E::I32 && this.chance(50);
-        this.synchronises = this.chance(15);
-        let (mixed, restrict, aligned) = (this.chance(25), this.chance(20), this.chance(12));
-        let record = this.chance(22).then(|| this.pick(&[2, 3, 4, 4, 4, 8]));
+        this.synchronises = this.chance(18);
+        let (mixed, restrict, aligned) = (this.chance(25), this.chance(20), this.chance(25));
+        let record = this
+            .chance(22)
+            .then(|| this.pick(&[2, 3, 3, 4, 4, 4, 5, 6, 8, 9]));
         for buffer in 0..=DESCRIPTOR {
             let (direct, input) = (this.passing == Passing::Direct, INPUTS.contains(&buffer));
             let element = match buffer {
@@ -233,6 +233,7 @@ impl Generator {
             // Arbitrary data make bounds that are never reached.
             self.roles.contains(&Role::Buffer(buffer))
                 && !noalias
+                && !self.assumes_apart
                 && may_alias
                 && (buffer != BOUNDS || self.small_results)
         };

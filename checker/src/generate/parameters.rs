@@ -13,6 +13,8 @@ pub enum Role {
     Pitch,
     Start,
     Stride,
+    /// From one record to the next.
+    Spacing,
     /// What bounds checks compare with.
     Limit,
     FirstRow,

@@ -61,7 +61,7 @@ impl Generator {
         if self.synchronises {
             self.synchronise();
         }
-        if self.chance(if self.synchronises { 70 } else { 10 }) {
+        if self.chance(if self.synchronises { 70 } else { 20 }) {
             self.stage();
         }
         for (number, sum) in (1..).zip(self.sums.clone()) {
@@ -75,11 +75,41 @@ impl Generator {
     }
 
     fn stage(&mut self) {
+        let join = (!self.synchronises && self.chance(8)).then(|| self.test_alignment());
         match self.rng.u8(..100) {
-            0..70 => self.inner_loop(),
-            70..82 => self.nest(),
-            _ => self.straight(),
+            0..60 => self.inner_loop(),
+            60..70 => self.nest(),
+            70..85 => self.straight(),
+            _ => self.record(),
         }
+        join.inspect(|join| self.code.enter(join));
+    }
+
+    /// Opens `if ((in | out) % 16 == 0)`, or something like it, and returns where that ends.
+    fn test_alignment(&mut self) -> String {
+        let [input, output] = [INPUTS[0], OUTPUTS[0]].map(|buffer| {
+            let base = self.argument(Role::Buffer(buffer));
+            self.code
+                .value(format!("ptrtoint {} {base} to i64", self.pointer))
+        });
+        let joining = self.pick(&["or", "or", "or", "and", "sub"]);
+        let both = self.code.value(format!("{joining} i64 {input}, {output}"));
+        let (operation, by) = self.pick(&[
+            ("and", 15),
+            ("and", 15),
+            ("and", 7),
+            ("and", 24),
+            ("urem", 16),
+            ("urem", 24),
+        ]);
+        let low = self.code.value(format!("{operation} i64 {both}, {by}"));
+        let relation = self.pick(&["eq", "eq", "eq", "ne"]);
+        let (holds, join) = (
+            self.code.value(format!("icmp {relation} i64 {low}, 0")),
+            self.code.label("join"),
+        );
+        self.code.unless_jump(&holds, &join);
+        join
     }
 
     /// Adjacent elements with no loop, perhaps each under `if (i + k < n)`.
@@ -174,8 +204,11 @@ impl Generator {
             0..32 => up,
             32..40 => {
                 self.needs_natural_count = true;
+                let step = self.pick(&[1, 1, 1, 2, 3]);
                 Counting {
                     relation: "ne",
+                    end: End::Value(self.arithmetic("mul", &count, step)),
+                    step: step.to_string(),
                     ..up
                 }
             }
@@ -322,13 +355,38 @@ impl Generator {
             this.code.unless_jump(&more, &exit);
         };
         let tests_last = counting.relation == "lt" && last_pointer.is_none() && self.chance(8);
+        let body = self.code.label("body");
+        if self.chance(2) {
+            // A jump into the loop, which makes a cycle with two entries.
+            let limit = self.argument(Role::Limit);
+            let is_usual = self.compare("gt", &limit, "1000");
+            self.code.unless_jump(&is_usual, &body);
+        }
         self.code.enter(&head);
         if !tests_last {
             test(self);
         }
-        let counter = self.code.get(ty, &slot);
-        at.counter = self.arithmetic("add", &counter, counting.bias);
-        self.statements(&at);
+        self.code.enter(&body);
+        // Unrolled in the source, perhaps with a test between the copies.
+        let may_unroll = counting.relation == "lt" && at.cursors.is_empty() && self.reach == 1;
+        let copies = if may_unroll && self.chance(12) {
+            self.pick(&[2, 2, 3, 4])
+        } else {
+            1
+        };
+        let tests_between = self.chance(30);
+        let mut counter = self.code.get(ty, &slot);
+        self.alike(0..copies, |this, copy| {
+            if copy > 0 {
+                counter = this.arithmetic("add", &counter, &counting.step);
+                this.code.set(ty, &slot, &counter);
+                if tests_between {
+                    test(this);
+                }
+            }
+            at.counter = this.arithmetic("add", &counter, counting.bias);
+            this.statements(&at);
+        });
         if self.synchronises && !counting.flat && self.chance(8) {
             self.barrier();
         }

@@ -1,6 +1,6 @@
 //! What a kernel does at one position: the body of a loop, or one step of a straight stretch.
 
-use super::address::{Pattern, Position};
+use super::address::Position;
 use super::{CELLS, COUNTERS, Element, Generator, INPUTS, OUTPUTS};
 
 /// Accumulators in each thread's part of [`CELLS`].
@@ -15,10 +15,12 @@ impl Generator {
 
     fn statement(&mut self, at: &Position) {
         match self.rng.u8(..100) {
-            0..36 => self.assign(at),
-            36..60 => self.reduce(at),
-            60..78 => self.accumulate(at),
-            78..83 => self.copy(at),
+            0..30 => self.assign(at),
+            30..50 => self.reduce(at),
+            50..64 => self.accumulate(at),
+            64..75 => self.runs(at, &mut |this, buffer| this.address(buffer, at, 0)),
+            75..79 => self.whole(at),
+            79..83 => self.copy(at),
             83..91 => {
                 let (condition, join) = (self.condition(at, true), self.code.label("join"));
                 self.code.unless_jump(&condition, &join);
@@ -41,7 +43,7 @@ impl Generator {
     }
 
     /// True about half of the time if `balanced`, and otherwise nearly always.
-    fn condition(&mut self, at: &Position, balanced: bool) -> String {
+    pub(super) fn condition(&mut self, at: &Position, balanced: bool) -> String {
         if self.chance(30) {
             let limit = self.argument(super::Role::Limit);
             return self.compare("lt", &at.counter, &limit);
@@ -74,7 +76,7 @@ impl Generator {
             INPUTS[self.pick(&[0, 0, 0, 1, 1, 2])]
         };
         let pattern = self.buffers[buffer].pattern;
-        if pattern != Pattern::Stencil {
+        if !pattern.is_stencil() {
             let address = self.address(buffer, at, field % pattern.fields());
             if self.chance(1) {
                 let element = self.buffers[buffer].element;
@@ -146,8 +148,9 @@ impl Generator {
         let buffer = OUTPUTS[self.pick(&[0, 0, 1])];
         let (fields, in_place, loads_first) =
             (self.fields(buffer), self.chance(30), self.chance(40));
-        let ahead =
-            i64::from(self.buffers[buffer].pattern == Pattern::Stencil) * self.pick(&[1, 1, 2, 5]);
+        let ahead = i64::from(self.buffers[buffer].pattern.is_stencil()) * self.pick(&[1, 1, 2, 5]);
+        let chooses =
+            self.buffers[OUTPUTS[0]].element == self.buffers[OUTPUTS[1]].element && self.chance(6);
         let mut early = if loads_first {
             self.alike(fields.clone(), |this, field| this.expression(at, field))
         } else {
@@ -162,7 +165,14 @@ impl Generator {
                 let old = this.read(buffer, &address);
                 value = this.combine(&old, &value);
             }
-            let address = this.address(buffer, at, field + ahead);
+            let mut address = this.address(buffer, at, field + ahead);
+            if chooses {
+                let other = this.address(OUTPUTS[0] + OUTPUTS[1] - buffer, at, field);
+                let (condition, pointer) = (this.condition(at, true), this.pointer);
+                address = this.code.value(format!(
+                    "select i1 {condition}, {pointer} {address}, {pointer} {other}"
+                ));
+            }
             this.write(buffer, &address, value);
         });
     }
@@ -258,7 +268,7 @@ impl Generator {
     }
 
     /// Reads or writes in a function that is not inlined, and that may call itself.
-    fn through_call(&mut self, at: &Position) {
+    pub(super) fn through_call(&mut self, at: &Position) {
         let (kind, pointer) = (
             self.pick(&["fetch", "fetch", "recurse", "put"]),
             self.pointer,

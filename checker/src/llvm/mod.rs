@@ -82,6 +82,20 @@ thread_local! {
         c"nvptx64-nvidia-cuda", c"sm_90", c"+ptx80", LLVMCodeGenOptLevel::LLVMCodeGenLevelAggressive);
 }
 
+/// Ends the process on an error, as LLVM does. A warning, such as of a plan that cannot be met,
+/// is no fault.
+extern "C" fn diagnose(diagnostic: LLVMDiagnosticInfoRef, _: *mut std::ffi::c_void) {
+    unsafe {
+        if LLVMGetDiagInfoSeverity(diagnostic) == llvm_sys::LLVMDiagnosticSeverity::LLVMDSError {
+            eprintln!(
+                "error: {}",
+                take_message(LLVMGetDiagInfoDescription(diagnostic))
+            );
+            std::process::exit(1);
+        }
+    }
+}
+
 struct Context(LLVMContextRef);
 
 impl Drop for Context {
@@ -100,6 +114,7 @@ impl Module {
     pub fn parse(text: &str) -> Result<Self, String> {
         unsafe {
             let context = std::rc::Rc::new(Context(LLVMContextCreate()));
+            LLVMContextSetDiagnosticHandler(context.0, Some(diagnose), null_mut());
             let buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(
                 text.as_ptr().cast(),
                 text.len(),

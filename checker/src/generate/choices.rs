@@ -1,0 +1,65 @@
+//! The plugin's options and the plan that a generated case comes with.
+
+use super::{Generator, Passing, Role};
+
+impl Generator {
+    pub(super) fn options(&mut self) -> String {
+        let guards = match self.rng.u8(..100) {
+            0..5 => "never",
+            5..45 => "profitable",
+            _ => "always",
+        };
+        let hints = self.pick(&["auto", "auto", "off"]);
+        let assertions = [
+            (self.assumes_apart, ";assume-noalias"),
+            (self.assumes_aligned, ";assume-align=16"),
+        ];
+        let mut options = format!("guards={guards};hints={hints}");
+        options.extend(
+            assertions
+                .iter()
+                .filter(|entry| entry.0)
+                .map(|entry| entry.1),
+        );
+        options
+    }
+
+    /// Mostly shallow, which is quick to compile, and not always a power of two.
+    pub(super) fn depth(&mut self) -> Option<u32> {
+        match self.rng.u8(..100) {
+            0..30 => None,
+            30..82 => Some(self.pick(&[1, 2, 2, 4, 4, 4, 8, 8])),
+            82..98 => Some(self.pick(&[3, 5, 6, 7, 10, 12])),
+            _ => Some(self.pick(&[16, 24, 64])),
+        }
+    }
+
+    /// Lines of a plan file that choose tags, widths and hints for some pointers.
+    pub(super) fn argument_choices(&mut self) -> Vec<String> {
+        const CHOICES: [&str; 10] = [
+            "nc = true",
+            "nc = true, l2_prefetch = 128",
+            "nc = false",
+            "nc = false, l2_prefetch = 256",
+            "width = 32",
+            "width = 64",
+            "width = 64, eviction = \"first\"",
+            "eviction = \"no_allocate\"",
+            "l2_prefetch = 0",
+            "prefetch_distance = 2",
+        ];
+        let is_pointer = |&position: &usize| matches!(self.roles[position], Role::Buffer(_));
+        let parameters: Vec<usize> = match self.passing {
+            Passing::Direct | Passing::Integers => {
+                (0..self.roles.len()).filter(is_pointer).collect()
+            }
+            Passing::Constant => vec![],
+            _ => vec![0],
+        };
+        if !self.chance(15) {
+            return vec![];
+        }
+        let choose = |parameter| format!("argument.{parameter} = {{ {} }}", self.pick(&CHOICES));
+        parameters.into_iter().map(choose).collect()
+    }
+}
