@@ -27,8 +27,9 @@ pub struct Site {
     pub based_on: u16,
     /// A bit for each `noalias` kernel argument that it surely is not based on.
     pub unrelated_to: u16,
-    /// A bit for its TBAA type; none for `char`.
-    pub type_class: u16,
+    /// A bit for its TBAA tag, and one for each tag that it promises not to meet.
+    pub type_tag: u64,
+    pub excluded_tags: u64,
     pub place: String,
 }
 

@@ -8,6 +8,7 @@ mod calls;
 mod entry;
 mod poison;
 mod sites;
+mod type_tags;
 
 use crate::fault::Kind;
 use crate::llvm::{Block, Builder, Code, Module, Opcode, Predicate, Type, Value};
@@ -41,7 +42,7 @@ pub fn compile(module: Module, track_poison: bool) -> Result<Program, String> {
     let builder = Builder::new(&module);
 
     // Both analyses read the code as it was written, so they finish before any of it is replaced.
-    let mut sites = Sites::new(&module, &instructions);
+    let sites = Sites::new(&module, &instructions);
     let accesses: Vec<_> = instructions
         .iter()
         .map(|&instruction| sites.describe(instruction))

@@ -1,6 +1,7 @@
 //! Reads off each access what it claims: size, alignment, invariance, provenance and type.
 
 use super::place;
+use super::type_tags::TypeTags;
 use crate::llvm::{Module, Opcode, Value};
 use crate::program::Site;
 use std::collections::HashSet;
@@ -29,7 +30,7 @@ pub struct Sites<'m> {
     /// Whether a pointer read from memory could be a parameter that the module put there.
     stores_pointers: bool,
     noalias: Vec<Value>,
-    types: Vec<Value>,
+    type_tags: TypeTags,
 }
 
 impl<'m> Sites<'m> {
@@ -45,12 +46,12 @@ impl<'m> Sites<'m> {
             module,
             stores_pointers,
             noalias,
-            types: vec![],
+            type_tags: TypeTags::new(instructions),
         }
     }
 
     /// The accesses that an instruction makes, reads first.
-    pub fn describe(&mut self, instruction: Value) -> Vec<Site> {
+    pub fn describe(&self, instruction: Value) -> Vec<Site> {
         if instruction.is(Opcode::LLVMCall) {
             return self.describe_call(instruction);
         }
@@ -74,7 +75,7 @@ impl<'m> Sites<'m> {
         site.invariant |= instruction.metadata("invariant.load").is_some();
         site.loads_pointer = is_load && ty.is_pointer();
         site.float_bytes = ty.float_bytes();
-        site.type_class = self.type_class(instruction);
+        (site.type_tag, site.excluded_tags) = self.type_tags.bits(instruction);
         vec![site]
     }
 
@@ -224,25 +225,5 @@ impl<'m> Sites<'m> {
             }
         }
         origins
-    }
-
-    /// Types whose ancestors meet only at `char` may not alias, so each child of `char` gets a bit.
-    fn type_class(&mut self, access: Value) -> u16 {
-        let accessed = access.metadata("tbaa").and_then(|tag| tag.child_node(1));
-        let ancestors: Vec<_> = std::iter::successors(accessed, |node| node.child_node(1))
-            .take(32)
-            .collect();
-        let [.., class, _char, _root] = ancestors[..] else {
-            return 0;
-        };
-        if !self.types.contains(&class) {
-            self.types.push(class);
-        }
-        let index = self
-            .types
-            .iter()
-            .take_while(|&&known| known != class)
-            .count();
-        1u16.checked_shl(index as u32).unwrap_or(0)
     }
 }

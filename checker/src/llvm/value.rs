@@ -175,6 +175,15 @@ impl Value {
         }
     }
 
+    /// An operand of a metadata node, if that operand is an integer.
+    pub fn child_number(self, index: u32) -> Option<i64> {
+        unsafe {
+            let child =
+                (index < LLVMGetMDNodeNumOperands(self.0)).then(|| LLVMGetOperand(self.0, index));
+            Self::optional(child?)?.as_int()
+        }
+    }
+
     // Calls.
 
     pub fn callee(self) -> Value {

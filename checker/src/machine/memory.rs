@@ -25,7 +25,9 @@ pub struct History {
     pub read: Stamp,
     pub based_on: u16,
     pub unrelated_to: u16,
-    pub type_classes: u16,
+    /// The TBAA tags of all accesses, and of the writes.
+    pub type_tags: u64,
+    pub written_tags: u64,
     pub invariant: bool,
 }
 

@@ -54,20 +54,26 @@ fn record(byte: &mut History, site: &Site, now: Stamp, block_start: u16) -> Opti
     if site.writes {
         byte.written = merge(byte.written);
         byte.writers |= 1 << now.thread;
+        byte.written_tags |= site.type_tag;
     } else {
         byte.read = merge(byte.read);
     }
     byte.invariant |= site.invariant;
     byte.based_on |= site.based_on;
     byte.unrelated_to |= site.unrelated_to;
-    byte.type_classes |= site.type_class;
+    byte.type_tags |= site.type_tag;
+    let rival_tags = if site.writes {
+        byte.type_tags
+    } else {
+        byte.written_tags
+    };
     if byte.writers == 0 {
         None
     } else if byte.invariant {
         Some(Kind::Invariant)
     } else if byte.based_on & byte.unrelated_to != 0 {
         Some(Kind::NoAlias)
-    } else if byte.type_classes & byte.type_classes.wrapping_sub(1) != 0 {
+    } else if site.excluded_tags & rival_tags != 0 {
         Some(Kind::TypeAlias)
     } else {
         race.then_some(Kind::Race)

@@ -42,7 +42,11 @@ fn module(parameters: &str, body: &str) -> String {
          !0 = !{{}}
          !1 = !{{!2}}
          !2 = distinct !{{!2, !3}}
-         !3 = distinct !{{!3}}"
+         !3 = distinct !{{!3}}
+         !4 = !{{!\"char\", !{{!\"root\"}}, i64 0}}
+         !5 = !{{!\"int\", !4, i64 0}}
+         !6 = !{{!\"pair\", !5, i64 0, !5, i64 4}}
+         !7 = !{{!\"long\", !4, i64 0}}"
     )
 }
 

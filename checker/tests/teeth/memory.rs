@@ -106,6 +106,30 @@ fn false_noalias_and_readonly_on_an_argument() {
 }
 
 #[test]
+fn type_tags_are_followed_through_structs() {
+    let (first, second) = ("!{!6, !5, i64 0}", "!{!6, !5, i64 4}");
+    let (char, int, long) = ("!{!4, !4, i64 0}", "!{!5, !5, i64 0}", "!{!7, !7, i64 0}");
+    let meeting = |read: &str, written: &str| {
+        let body = format!(
+            "%a = load i32, ptr %in, !tbaa {read}\n store i32 1, ptr %out, !tbaa {written}"
+        );
+        skip("; launch: args=A,A,0", &body)
+    };
+    for (one, other) in [
+        (first, first),
+        (second, int),
+        (int, second),
+        (char, first),
+        (long, char),
+    ] {
+        assert_eq!(meeting(one, other), None);
+    }
+    for (one, other) in [(first, second), (int, long), (long, second)] {
+        assert_eq!(meeting(one, other), Some(Kind::TypeAlias));
+    }
+}
+
+#[test]
 fn false_alias_scopes_show_only_after_o3() {
     let before = "store i32 1, ptr %in\n store i32 2, ptr %out\n %a = load i32, ptr %in\n store i32 %a, ptr %out1";
     let after = module(
