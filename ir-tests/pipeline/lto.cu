@@ -9,15 +9,15 @@
 // DEFINE:   -r=%t.kernels.o,matvec,px -r=%t.kernels.o,accumulate, -r=%t.library.o,accumulate,p -r=%t.library.o,row_sum,px
 // DEFINE: %{optimized} = %expect matvec=some-vector matvec=some-nc row_sum=some-vector
 
-// Full LTO, with the plugin in both steps.
-// RUN: %opt -passes='lto-pre-link<O3>' %t.kernels.bc -o %t.kernels.o
-// RUN: %opt -passes='lto-pre-link<O3>' %t.library.bc -o %t.library.o
+// Full LTO. Without the plugin in the link nothing changes, even if it was loaded before.
+// RUN: %pre_link_opt -passes='lto-pre-link<O3>' %t.kernels.bc -o %t.kernels.o
+// RUN: %pre_link_opt -passes='lto-pre-link<O3>' %t.library.bc -o %t.library.o
 // RUN: %{link} && %expect matvec=no-vector matvec=no-nc < %t.out.0
 // RUN: %{link} -load-pass-plugin=%plugin && %{optimized} < %t.out.0
 
 // ThinLTO, one thread a module.
-// RUN: %opt -passes='thinlto-pre-link<O3>' -thinlto-bc %t.kernels.bc -o %t.kernels.o
-// RUN: %opt -passes='thinlto-pre-link<O3>' -thinlto-bc %t.library.bc -o %t.library.o
+// RUN: %pre_link_opt -passes='thinlto-pre-link<O3>' -thinlto-bc %t.kernels.bc -o %t.kernels.o
+// RUN: %pre_link_opt -passes='thinlto-pre-link<O3>' -thinlto-bc %t.library.bc -o %t.library.o
 // RUN: %{link} && %expect matvec=no-vector matvec=no-nc < %t.out.1
 // RUN: %{link} -load-pass-plugin=%plugin -thinlto-threads=2 && cat %t.out.1 %t.out.2 | %{optimized}
 
