@@ -22,7 +22,7 @@ pub struct Alignment<'m> {
 }
 
 /// The conditions whose outcome is known on entry to `block`.
-fn dominating_conditions(memory: &Memory<'_>, block: Block) -> Vec<(Value, bool)> {
+pub fn dominating_conditions(memory: &Memory<'_>, block: Block) -> Vec<(Value, bool)> {
     let chain = std::iter::successors(Some(block), |&block| {
         memory.analyses.immediate_dominator(block)
     });

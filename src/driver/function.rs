@@ -66,6 +66,11 @@ fn optimize(run: &Run<'_>, function: Function, remarks: &mut Remarks) -> bool {
     let memory = run.memory(function);
     let invariance = Invariance::new(&memory);
     let mut copied = Vec::new();
+    log::info!(
+        "PRESSURE {} {}",
+        function.name(),
+        Pressure::new(&memory).peak()
+    );
     if may_copy && memory.flow.is_reducible {
         let context = Context {
             memory: &memory,
@@ -102,6 +107,13 @@ fn optimize(run: &Run<'_>, function: Function, remarks: &mut Remarks) -> bool {
     hinted
         .into_iter()
         .for_each(|(load, hint)| loads::add_hint(load, hint));
+    if copied
+        .iter()
+        .flat_map(|c| &c.copies)
+        .any(|c| c.plan.is_roomy)
+    {
+        attributes::limit_registers(function, cost::knob("RCAP", 64) as u32);
+    }
     if !copied.is_empty() {
         function.set_attribute_text(Place::Function, GUARDED, "");
         prepare::clean_up(&run.workspace, function);

@@ -41,17 +41,29 @@ pub fn is_row_walk(survey: &Survey<'_>, stream: usize) -> bool {
 }
 
 /// The depth of a loop's main batch, from a sample batch.
-pub fn depth(context: &Context<'_>, survey: &Survey<'_>, motion: &Motion, sample: &Batch) -> i64 {
+pub fn depth(
+    context: &Context<'_>,
+    survey: &Survey<'_>,
+    motion: &Motion,
+    sample: &Batch,
+    is_roomy: bool,
+) -> i64 {
     if let Some(chosen) = survey.policy.choices.depth {
         return i64::from(chosen).clamp(1, MAX_DEPTH);
     }
     let words: i64 = sample.loads.iter().map(|load| load.words()).sum::<i64>()
         + sample.depth * motion.early.len() as i64;
-    let taken = context
-        .pressure
-        .in_block(survey.region.instructions[0].block());
-    let free = i64::from(REGISTERS) - i64::from(taken);
-    let budget = knob("WORDS", 32).min(free + knob("SLACK", 0));
+    let has_stores = survey
+        .streams
+        .iter()
+        .any(|stream| stream.is_written() && !stream.is_stationary())
+        || !motion.checks.is_empty();
+    let has_bytes = sample.loads.iter().any(|load| load.piece.cells[0].size < 4);
+    let budget = match () {
+        _ if is_roomy => knob("ROOMY", 64),
+        _ if has_stores || has_bytes || context.memory.launch.is_none() => knob("TIGHT", 8),
+        _ => knob("WORDS", 16),
+    };
     let by_registers = budget * sample.depth / words.max(1);
     floor_power_of_two(
         by_registers.min(knob("BODY", MAX_BATCH_SIZE) / survey.region.instructions.len() as i64),
@@ -60,7 +72,7 @@ pub fn depth(context: &Context<'_>, survey: &Survey<'_>, motion: &Motion, sample
 }
 
 /// How often the source's loop body is repeated in the region, going by its streams.
-fn unrolling(survey: &Survey<'_>) -> i64 {
+pub fn unrolling(survey: &Survey<'_>) -> i64 {
     let moving = survey
         .streams
         .iter()
@@ -156,4 +168,14 @@ pub fn tag_tests(survey: &Survey<'_>, motion: &Motion) -> usize {
     } else {
         0
     }
+}
+
+pub const LONG_LOOP: i64 = 256;
+pub fn is_roomy(context: &Context<'_>, survey: &Survey<'_>) -> bool {
+    let rereads_rows = (0..survey.streams.len())
+        .any(|stream| is_row_walk(survey, stream) && survey.patterns[stream].is_revisited);
+    survey.region.cycle.is_some()
+        && context.memory.launch.is_some()
+        && (rereads_rows && knob("REREAD", 1) > 0
+            || super::registers::is_surely_long(survey, |value| context.divergent.contains(&value)))
 }

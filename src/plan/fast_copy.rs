@@ -27,8 +27,10 @@ pub struct Draft<'m> {
 
 pub struct Plan {
     pub motion: Motion,
-    /// Tested first, to keep short loops cheap.
-    pub screen: Guard,
+    /// Tested first, to keep short loops cheap: these should be positive. Nothing relies on that.
+    pub screen: Vec<Poly>,
+    /// Whether the kernel is better off with many registers than with many threads.
+    pub is_roomy: bool,
     pub guard: Guard,
     /// Tested even under `guards=never`: the loop has iterations enough.
     pub is_long: Guard,
@@ -244,17 +246,18 @@ impl<'m> Draft<'m> {
             widths: &widths,
         };
         let resident = layouts.resident();
-        let (mut screen, mut is_long) = (Guard::default(), Guard::default());
+        let (mut screen, mut is_long) = (Vec::new(), Guard::default());
+        let is_roomy = cost::is_roomy(context, &survey);
         let mut versions = Vec::new();
         let pays = if region.cycle.is_some() {
-            let depth = cost::depth(context, &survey, &motion, &layouts.sample());
+            let depth = cost::depth(context, &survey, &motion, &layouts.sample(), is_roomy);
             let pays = |version: &Version| {
                 version
                     .batches
                     .iter()
                     .any(|batch| cost::loop_pays(&survey, &motion, &resident, batch))
             };
-            let (aligned, unaligned) = (layouts.aligned(depth), layouts.unaligned(depth));
+            let (aligned, unaligned) = (layouts.aligned(depth), layouts.unaligned(depth, is_roomy));
             let least = cost::least_trips(&survey)
                 .max(aligned.batches.last().map_or(1, |batch| batch.depth));
             if survey
@@ -293,6 +296,7 @@ impl<'m> Draft<'m> {
         let plan = Plan {
             motion,
             screen,
+            is_roomy,
             guard,
             is_long,
             resident,
@@ -369,6 +373,9 @@ impl<'m> Draft<'m> {
     }
 
     pub fn finish(self) -> FastCopy {
+        let walks: Vec<bool> = (0..self.survey.streams.len())
+            .map(|s| cost::l2_prefetch(&self.survey, s).is_some())
+            .collect();
         let Survey {
             memory,
             policy,
@@ -390,7 +397,17 @@ impl<'m> Draft<'m> {
             atoms,
             recipes,
             count: trips.count,
-            prefetch: streams.iter().map(distance).collect(),
+            prefetch: streams
+                .iter()
+                .zip(walks)
+                .map(|(s, w)| {
+                    distance(s).max(if w && s.is_global {
+                        cost::knob("PF", 0) as u32
+                    } else {
+                        0
+                    })
+                })
+                .collect(),
             streams,
             spans,
             plan: self.plan,

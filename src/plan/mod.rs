@@ -14,6 +14,7 @@ pub mod motion;
 pub mod pieces;
 pub mod policy;
 pub mod regions;
+pub mod registers;
 pub mod survey;
 pub mod thread_writes;
 pub mod trips;

@@ -78,17 +78,17 @@ impl Trips {
         self.closing.push((gap, at_end));
     }
 
-    /// A test without division that turns away loops of fewer than `least` iterations.
-    pub fn screen(&self, atoms: &Atoms, least: i64) -> Guard {
-        let mut guard = Guard::default();
-        for (gap, at_end) in self.closing.iter().filter(|(_, at_end)| least > *at_end) {
-            let left = &gap.start - &gap.shrink.times(least - 1 - at_end);
-            let most = atoms
-                .bounds(&left)
-                .map_or(LARGE, |(_, high)| high.clamp(1, LARGE));
-            guard.within(atoms, &left, (1, most));
-        }
-        guard
+    /// What is positive if the loop has at least `least` iterations. It needs no division.
+    pub fn screen(&self, atoms: &Atoms, least: i64) -> Vec<Poly> {
+        let gaps = self.closing.iter().filter(|(_, at_end)| least > *at_end);
+        let left = gaps.map(|(gap, at_end)| &gap.start - &gap.shrink.times(least - 1 - at_end));
+        left.filter(|left| atoms.bounds(left).is_none_or(|(low, _)| low < 1))
+            .collect()
+    }
+
+    /// The distances that the loop's counters have to go.
+    pub fn lengths(&self) -> impl Iterator<Item = &Poly> {
+        self.closing.iter().map(|(gap, _)| &gap.start)
     }
 
     /// Whether the step is known only at run time, which keeps LLVM and ptxas from unrolling.

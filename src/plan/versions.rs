@@ -217,14 +217,20 @@ impl Layouts<'_> {
     }
 
     /// The version that needs no more alignment than is proved.
-    pub fn unaligned(&self, depth: i64) -> Version {
+    pub fn unaligned(&self, depth: i64, is_roomy: bool) -> Version {
         let survey = self.survey;
+        let depth = if is_roomy {
+            depth
+        } else {
+            (depth * cost::knob("BMUL", 4) / 4).clamp(1, 64)
+        };
         let proved = |stream: usize| Layout::Aligned(self.widths[stream].proved);
         let shifts = |stream: usize| {
             let walked = &survey.streams[stream];
             self.widths[stream].proved.bytes < VECTOR
                 && survey.policy.widest(survey.memory, walked.first()) >= VECTOR
                 && cost::is_row_walk(survey, stream)
+                && (survey.memory.launch.is_some() || cost::knob("CB", 0) > 0)
                 && walked.stride.constant_term().abs() * depth >= 2 * VECTOR
                 && can_shift(survey.memory.function.module(), walked)
         };

@@ -39,6 +39,9 @@ pub fn apply(memory: &Memory<'_>, index: usize, attributes: Attributes, remarks:
 }
 
 pub fn limit_registers(kernel: Function, registers: u32) {
+    if registers == 1024 {
+        return kernel.set_attribute_text(Place::Function, "nvvm.maxntid", "1024");
+    }
     match MAJOR {
         21.. => kernel.set_attribute_text(Place::Function, "nvvm.maxnreg", &registers.to_string()),
         _ => kernel.annotate("maxnreg", registers),

@@ -79,6 +79,13 @@ impl<'a> Emitter<'a> {
             .zip(self.frame.units[stream])
             .expect("the stream is in use");
         let mut pointer = start;
+        if !unit.is_null() {
+            // Left transparent, llc would give every lane a pointer of its own, live through the loop.
+            pointer = *self
+                .lanes
+                .entry((stream, 0))
+                .or_insert_with(|| builder.freeze(start));
+        }
         // Stepping from lane to lane needs no register for each multiple of the unit.
         for lane in (1..=at.lane.abs()).map(|distance| distance * at.lane.signum()) {
             let step = || {
@@ -157,7 +164,10 @@ impl<'a> Emitter<'a> {
             if lines.insert((load.stream, ahead.lane, ahead.offset.div_euclid(LINE))) {
                 let pointer = as_global(builder, self.pointer(load.stream, ahead));
                 builder.assembly(
-                    "prefetch.global.L2 [$0];",
+                    &format!(
+                        "prefetch.global.L{} [$0];",
+                        crate::plan::cost::knob("PL", 2)
+                    ),
                     "l",
                     builder.module.void_type(),
                     &[pointer],
@@ -335,7 +345,7 @@ impl<'a> Emitter<'a> {
     }
 
     fn access(&mut self, iteration: usize, stream: usize, access: &Access) -> Option<Value> {
-        let Frame { builder, copy, .. } = *self.frame;
+        let copy = self.frame.copy;
         let original = access.instruction;
         let slot = (
             stream,
@@ -358,11 +368,7 @@ impl<'a> Emitter<'a> {
         }
         // The stream's pointer saves the original index arithmetic.
         let index = usize::from(access.writes);
-        let pointer = builder.cast(
-            Op::AddrSpaceCast,
-            self.pointer(stream, slot.1),
-            original.operand(index).ty(),
-        );
+        let pointer = self.pointer(stream, slot.1);
         let made = self.clone(iteration, original);
         made.set_operand(index, pointer);
         Some(made)

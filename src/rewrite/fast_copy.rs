@@ -11,6 +11,7 @@ use indexmap::IndexMap;
 
 use super::batch::{Copies, Emitter, Frame, Slot, copy_of, slots};
 use super::guard::Evaluator;
+use super::loads::as_global;
 use crate::analysis::region::{Cycle, Region};
 use crate::analysis::streams::Position;
 use crate::llvm::{Block, Builder, IntPredicate, Op, Value};
@@ -59,7 +60,11 @@ fn enter<'a>(
     otherwise: Block,
 ) -> (Frame<'a>, Vec<Option<Value>>) {
     let plan = &copy.plan;
-    pass(builder, values, &plan.screen, otherwise, "ptx.guard");
+    if !plan.screen.is_empty() {
+        let long = otherwise.new_before("ptx.guard");
+        builder.branch(values.seem_positive(&plan.screen), long, otherwise);
+        builder.move_to_end(long);
+    }
     let mut guard = plan.guard.clone();
     guard.merge(&plan.is_long);
     if let [only] = &plan.versions[..] {
@@ -86,7 +91,14 @@ fn enter<'a>(
         frame
             .units
             .push(plan.motion.uses(index).then(|| values.poly(&stream.unit)));
-        starts.push(plan.motion.uses(index).then(|| values.start_of(index)));
+        let start = plan.motion.uses(index).then(|| values.start_of(index));
+        starts.push(start.map(|start| {
+            if stream.is_global || plan.tagged[index] {
+                as_global(builder, start)
+            } else {
+                start
+            }
+        }));
     }
     for &(_, stream) in &plan.motion.checks {
         frame.spans.entry(stream).or_insert_with(|| {

@@ -166,6 +166,28 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// Whether polynomials are positive, in 32 bits where their atoms are: cheap, and seldom wrong.
+    pub fn seem_positive(&mut self, polys: &[Poly]) -> Value {
+        let (builder, atoms) = (self.builder, &self.copy.atoms);
+        let is_narrow = |id: AtomId| {
+            atoms
+                .bounds(&Poly::atom(id))
+                .is_some_and(|(low, high)| i32::MIN as i64 <= low && high <= u32::MAX.into())
+        };
+        let mut test = |poly: &Poly| {
+            let ty = builder
+                .module
+                .integer_type(if poly.atoms().all(is_narrow) { 32 } else { 64 });
+            let (varying, constant) = poly.split_constant();
+            builder.compare(
+                IntPredicate::SGT,
+                builder.cast(Op::Trunc, self.poly(&varying), ty),
+                ty.constant(constant.wrapping_neg()),
+            )
+        };
+        all(builder, polys.iter().map(&mut test).collect::<Vec<_>>())
+    }
+
     /// Whether all tests pass.
     pub fn guard(&mut self, guard: &Guard) -> Value {
         let builder = self.builder;
