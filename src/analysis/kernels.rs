@@ -1,6 +1,6 @@
 //! Finds a module's kernels and what its functions are compiled for.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use crate::llvm::{Function, Module, Place, space};
 
@@ -22,12 +22,12 @@ pub fn is_optimizable(function: Function) -> bool {
 
 /// The entries of `!nvvm.annotations`, which older front ends use in place of attributes.
 pub struct Kernels {
-    annotated: HashSet<(Function, String)>,
+    annotated: HashMap<(Function, String), i64>,
 }
 
 impl Kernels {
     pub fn find(module: Module) -> Kernels {
-        let mut annotated = HashSet::new();
+        let mut annotated = HashMap::new();
         for node in module.named_metadata("nvvm.annotations") {
             let parts = node.node_operands();
             let Some(function) = parts
@@ -38,20 +38,38 @@ impl Kernels {
             };
             for pair in parts[1..].chunks_exact(2) {
                 let key = pair[0].and_then(|key| key.metadata_string());
-                if pair[1].is_some_and(|number| number.as_integer() != Some(0)) {
-                    annotated.extend(key.map(|key| (function, key)));
-                }
+                let number = pair[1]
+                    .and_then(|number| number.as_integer())
+                    .filter(|&number| number != 0);
+                annotated.extend(key.map(|key| (function, key)).zip(number));
             }
         }
         Kernels { annotated }
     }
 
-    fn has(&self, function: Function, key: &str) -> bool {
-        self.annotated.contains(&(function, key.to_owned()))
+    fn annotation(&self, function: Function, key: &str) -> Option<i64> {
+        self.annotated.get(&(function, key.to_owned())).copied()
+    }
+
+    /// A launch bound, as an attribute or annotations; the product, if it has several axes.
+    fn bound(&self, kernel: Function, name: &str, annotation: &str) -> Option<i64> {
+        let text = kernel
+            .attribute_text(Place::Function, &format!("nvvm.{name}"))
+            .unwrap_or_default();
+        let stated = text
+            .split(',')
+            .filter_map(|number| number.trim().parse::<i64>().ok());
+        let annotated = ["", "x", "y", "z"]
+            .into_iter()
+            .filter_map(|axis| self.annotation(kernel, &format!("{annotation}{axis}")));
+        stated
+            .chain(annotated)
+            .reduce(i64::saturating_mul)
+            .filter(|&bound| bound > 0)
     }
 
     pub fn is_kernel(&self, function: Function) -> bool {
-        function.has_kernel_convention() || self.has(function, "kernel")
+        function.has_kernel_convention() || self.annotation(function, "kernel").is_some()
     }
 
     /// Whether the function only ever starts a launch: a kernel that nothing calls.
@@ -63,13 +81,19 @@ impl Kernels {
                 .any(|user| user.callee() == Some(function))
     }
 
-    /// Whether the kernel already tells ptxas how many registers it may use.
-    pub fn limits_registers(&self, kernel: Function) -> bool {
-        let stated = |name: &str| kernel.has_attribute(Place::Function, &format!("nvvm.{name}"));
-        ["maxnreg", "maxntid", "reqntid"].into_iter().any(stated)
-            || ["maxnreg", "maxntidx", "reqntidx"]
-                .iter()
-                .any(|key| self.has(kernel, key))
+    /// The registers that ptxas may give a thread, if the kernel's own bounds limit them.
+    pub fn register_limit(&self, kernel: Function) -> Option<i64> {
+        const REGISTER_FILE: i64 = 65536;
+        let threads = ["maxntid", "reqntid"]
+            .into_iter()
+            .filter_map(|name| self.bound(kernel, name, name))
+            .min();
+        let blocks = self.bound(kernel, "minctasm", "minctasm").unwrap_or(1);
+        let by_threads = threads.map(|threads| (REGISTER_FILE / threads / blocks).min(255));
+        by_threads
+            .into_iter()
+            .chain(self.bound(kernel, "maxnreg", "maxnreg"))
+            .min()
     }
 }
 

@@ -18,5 +18,6 @@ pub mod poly;
 pub mod pressure;
 pub mod region;
 pub mod roots;
+pub mod rounding;
 pub mod streams;
 pub mod summary;

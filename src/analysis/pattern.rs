@@ -26,6 +26,8 @@ pub struct Pattern {
     pub spread: Spread,
     /// Whether a loop around the region comes back to the same addresses.
     pub is_revisited: bool,
+    /// Whether the address depends on the number of blocks.
+    pub strides_the_grid: bool,
 }
 
 pub struct Patterns<'m> {
@@ -125,9 +127,14 @@ impl<'m> Patterns<'m> {
                     .is_some_and(|value| value.is_instruction() && outer.contains(value.block())),
             })
         });
+        let strides_the_grid = address
+            .atoms()
+            .filter_map(|id| atoms.value(id))
+            .any(|value| special_register(value, "nctaid").is_some());
         Pattern {
             spread,
             is_revisited,
+            strides_the_grid,
         }
     }
 }

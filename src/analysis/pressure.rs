@@ -15,7 +15,12 @@ pub struct Pressure {
 
 /// Kernel parameters are read from constant memory and conditions have their own registers.
 fn words(module: Module, value: Value) -> u32 {
-    if value.ty().integer_bits() == Some(1) || value.op() == Op::Alloca {
+    // A constant offset is part of the instruction that uses the address.
+    let is_offset = value
+        .gep_offset(module)
+        .is_some_and(|(_, indices)| indices.is_empty())
+        && value.operand(0).is_instruction();
+    if value.ty().integer_bits() == Some(1) || value.op() == Op::Alloca || is_offset {
         return 0;
     }
     module

@@ -97,6 +97,15 @@ impl Stream {
         )
     }
 
+    /// Whether a later iteration brings `behind` to where `ahead` is now.
+    pub fn is_ahead(&self, ahead: &Access, behind: &Access) -> bool {
+        let (distance, step) = match self.stride.as_constant() {
+            Some(stride) => (ahead.offset - behind.offset, stride),
+            None => (ahead.lane - behind.lane, self.period),
+        };
+        distance.checked_rem(step) == Some(0) && distance / step > 0
+    }
+
     /// Takes in the accesses of `other` if it walks the same run-time stride a few lanes away.
     fn absorb(&mut self, other: &Stream) -> Option<()> {
         (self.base == other.base && self.stride == other.stride).then_some(())?;

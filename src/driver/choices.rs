@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::{Run, pointers};
 use crate::analysis::aliasing::Memory;
 use crate::analysis::roots::Root;
+use crate::analysis::summary::callees;
 use crate::llvm::{Function, Op, Value};
 use crate::plan::choices::{ArgumentChoices, Choices, KernelChoices};
 use crate::plan::hints::Hint;
@@ -38,6 +39,37 @@ pub fn assign(run: &Run<'_>, plan: Choices) -> HashMap<Function, KernelChoices> 
         assigned.insert(function, choices);
     }
     assigned
+}
+
+/// Leaves alone what only the kernels that the plan leaves alone call.
+pub fn spare_callees(run: &mut Run<'_>) {
+    let is_spared = |run: &Run<'_>, function: Function| {
+        run.choices
+            .get(&function)
+            .is_some_and(|choices| choices.optimize == Some(false))
+    };
+    let mut pending: Vec<Function> = run
+        .module
+        .functions()
+        .filter(|&function| is_spared(run, function))
+        .collect();
+    while let Some(caller) = pending.pop() {
+        for callee in callees(caller) {
+            let mut users = callee.as_value().users();
+            if !run.choices.contains_key(&callee)
+                && users.all(|user| user.is_instruction() && is_spared(run, user.function()))
+            {
+                run.choices.insert(
+                    callee,
+                    KernelChoices {
+                        optimize: Some(false),
+                        ..KernelChoices::default()
+                    },
+                );
+                pending.push(callee);
+            }
+        }
+    }
 }
 
 /// A caller's choices, in terms of the parameters of the function that it calls.
@@ -95,16 +127,14 @@ fn outcome(
             .versions
             .iter()
             .flat_map(|version| &version.batches);
-        for (batch, load) in
-            batches.flat_map(|batch| batch.loads.iter().map(move |load| (batch, load)))
-        {
+        for load in batches.flat_map(|batch| &batch.loads) {
             if is_own(load.piece.cells[0].access) {
                 found.is_invariant |= copy.plan.tagged[load.stream];
                 found.widest = found.widest.max(load.piece.size);
                 found
                     .hints
                     .extend((load.piece.size >= 4).then_some(load.hint));
-                found.is_prefetched |= batch.repeats && copy.prefetch[load.stream] > 0;
+                found.is_prefetched |= load.prefetch > 0;
             }
         }
     }
@@ -178,8 +208,7 @@ pub fn report_unmet(
         );
     };
     // A callee may meet what its caller cannot.
-    let delegates = crate::analysis::summary::callees(function)
-        .any(|callee| !memory.summaries.of(callee).reads.is_empty());
+    let delegates = callees(function).any(|callee| !memory.summaries.of(callee).reads.is_empty());
     if policy.choices.guard == Some(true) && regions.is_empty() && !delegates {
         report(None, "guard = true: nothing in it gains from a guard");
     }

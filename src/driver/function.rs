@@ -1,55 +1,26 @@
 //! The stages that work on one function at a time: tags, merges, fast copies and hints.
 
-use std::collections::HashSet;
-
 use super::{Run, Stage, choices};
 use crate::analysis::aliasing::Memory;
 use crate::analysis::invariance::Invariance;
 use crate::analysis::pattern::divergent_values;
-use crate::analysis::pressure::Pressure;
 use crate::llvm::{Function, Op, Place, Value};
 use crate::plan::explain::Account;
 use crate::plan::hints::Hint;
 use crate::plan::policy::Policy;
+use crate::plan::registers::Registers;
 use crate::plan::survey::Context;
-use crate::plan::{adjacent, cost, regions};
+use crate::plan::{adjacent, nest, regions};
 use crate::remarks::{Remark, RemarkKind, Remarks};
-use crate::rewrite::{attributes, fast_copy, loads, merge, prepare};
+use crate::rewrite::{attributes, fast_copy, loads, merge, prepare, unswitch};
 
 /// On a function that has fast copies, so that a second run adds none.
 const GUARDED: &str = "ptx-guarded";
 
-pub fn optimize_all(run: &Run<'_>, remarks: &mut Remarks) {
-    let mut grown: Vec<Function> = run
-        .functions()
-        .into_iter()
-        .filter(|&function| optimize(run, function, remarks))
-        .collect();
-    let mut seen: HashSet<Function> = grown.iter().copied().collect();
-    while let Some(function) = grown.pop() {
-        let callers = function
-            .as_value()
-            .users()
-            .filter(|user| user.callee() == Some(function))
-            .map(Value::function);
-        grown.extend(callers.filter(|&caller| seen.insert(caller)));
-    }
-    for kernel in run
-        .module
-        .functions()
-        .filter(|kernel| seen.contains(kernel) && run.launches.contains_key(kernel))
-    {
-        if !run.kernels.limits_registers(kernel) && cost::knob("MAXNREG", 0) > 0 {
-            attributes::limit_registers(kernel, cost::knob("MAXNREG", 0) as u32);
-        }
-    }
-}
-
-/// Returns whether the function got a fast copy.
-fn optimize(run: &Run<'_>, function: Function, remarks: &mut Remarks) -> bool {
+pub fn optimize(run: &Run<'_>, function: Function, remarks: &mut Remarks) {
     let policy = run.policy(function);
     if !function.instructions().any(|at| at.is_plain_access()) {
-        return false;
+        return;
     }
     let mut account = Account::new(remarks);
     if run.stage.includes(Stage::Tag) {
@@ -60,24 +31,20 @@ fn optimize(run: &Run<'_>, function: Function, remarks: &mut Remarks) -> bool {
     }
     let may_copy = run.stage != Stage::Tag && !function.has_attribute(Place::Function, GUARDED);
     if may_copy {
+        prepare::pair_products(function);
         prepare::simplify_loops(&run.workspace, function);
     }
 
     let memory = run.memory(function);
     let invariance = Invariance::new(&memory);
     let mut copied = Vec::new();
-    log::info!(
-        "PRESSURE {} {}",
-        function.name(),
-        Pressure::new(&memory).peak()
-    );
     if may_copy && memory.flow.is_reducible {
         let context = Context {
             memory: &memory,
             policy: &policy,
             invariance: &invariance,
             divergent: divergent_values(&memory),
-            pressure: Pressure::new(&memory),
+            registers: Registers::new(&memory, run.kernels.register_limit(function)),
         };
         copied = regions::plan(&context, &mut account);
     } else if may_copy {
@@ -99,26 +66,32 @@ fn optimize(run: &Run<'_>, function: Function, remarks: &mut Remarks) -> bool {
     if run.stage == Stage::Everything {
         choices::report_unmet(&memory, &policy, &copied, &hinted, account.remarks);
     }
+    let nests: Vec<_> = copied
+        .iter()
+        .filter_map(|each| Some((nest::find(&memory, each, &copied)?, each)))
+        .collect();
     drop(invariance);
     drop(memory);
+
+    nests
+        .iter()
+        .for_each(|(nest, inner)| unswitch::apply(nest, inner));
 
     // Later regions go first: their guards use values that earlier ones are about to duplicate.
     copied.iter().rev().for_each(fast_copy::apply);
     hinted
         .into_iter()
         .for_each(|(load, hint)| loads::add_hint(load, hint));
-    if copied
+    if let Some(bound) = copied
         .iter()
-        .flat_map(|c| &c.copies)
-        .any(|c| c.plan.is_roomy)
+        .flat_map(|copied| &copied.copies)
+        .map(|copy| copy.plan.bound)
+        .max()
     {
-        attributes::limit_registers(function, cost::knob("RCAP", 64) as u32);
-    }
-    if !copied.is_empty() {
+        attributes::bound_registers(function, bound);
         function.set_attribute_text(Place::Function, GUARDED, "");
         prepare::clean_up(&run.workspace, function);
     }
-    !copied.is_empty()
 }
 
 /// The plain loads that may be from global memory.

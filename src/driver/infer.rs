@@ -52,7 +52,7 @@ pub fn run(run: &mut Run<'_>, remarks: &mut Remarks) {
         drop(memory);
         for (call, callee, context, inherited) in calls {
             let name = callee.name();
-            match contexts.redirect(call, callee, context) {
+            match contexts.redirect(call, callee, (context, inherited.clone())) {
                 Redirected::New(clone) => {
                     run.summaries.share(callee, clone);
                     run.choices.insert(
@@ -82,10 +82,12 @@ pub fn run(run: &mut Run<'_>, remarks: &mut Remarks) {
         }
     }
     let retired = contexts.retire_originals();
-    for function in functions
-        .into_iter()
-        .filter(|function| !retired.contains(function) && !visited.contains(function))
-    {
+    choices::spare_callees(run);
+    for function in functions.into_iter().filter(|function| {
+        !retired.contains(function)
+            && run.why_skipped(*function).is_none()
+            && !visited.contains(function)
+    }) {
         let memory = run.memory(function);
         for (index, inferred) in
             arguments::infer(&memory, &Invariance::new(&memory), &run.policy(function))

@@ -171,7 +171,9 @@ fn run_stage(
         infer::run(&mut run, remarks);
     }
     if stage != Stage::Infer {
-        function::optimize_all(&run, remarks);
+        run.functions()
+            .into_iter()
+            .for_each(|each| function::optimize(&run, each, remarks));
     }
     Ok(true)
 }

@@ -52,12 +52,6 @@ impl Value {
         unsafe { LLVMAddIncoming(self.0, &mut value.0, &mut from.0, 1) }
     }
 
-    /// Keeps a multiplication from being fused with an addition.
-    pub fn forbid_contraction(self) {
-        assert!(self.is_instruction() && self.op() == Op::FMul);
-        unsafe { ffi::ptxopt_forbid_contraction(self.0) }
-    }
-
     /// Removes `nsw`, `inbounds` and the like, so that the result is never poison by itself.
     pub fn drop_assumptions(self) {
         assert!(self.is_instruction());

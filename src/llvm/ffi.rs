@@ -51,7 +51,7 @@ unsafe extern "C" {
     pub fn ptxopt_assembly(call: V, length: *mut usize, side_effects: *mut bool) -> *const c_char;
     pub fn ptxopt_gep_scales(module: M, gep: V, constant: *mut i64, scales: *mut i64) -> bool;
     pub fn ptxopt_source_name(function: V, parameter: c_uint, length: *mut usize) -> *const c_char;
-    pub fn ptxopt_forbid_contraction(instruction: V);
+
     pub fn ptxopt_drop_assumptions(instruction: V);
     pub fn ptxopt_copy_location(to: V, from: V);
     pub fn ptxopt_add_loop_attribute(latch: V, name: *const c_char);

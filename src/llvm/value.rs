@@ -20,6 +20,8 @@ pub enum Flag {
     Convergent,
     Reads,
     Writes,
+    /// It may be fused with another floating-point operation.
+    Contract,
 }
 
 macro_rules! operations {

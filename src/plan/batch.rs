@@ -33,6 +33,8 @@ pub struct Transfer {
     /// The load of the previous batch that had the same address.
     pub carried_from: Option<usize>,
     pub hint: Hint,
+    /// How many batches ahead to prefetch it; zero for none.
+    pub prefetch: i64,
 }
 
 impl Transfer {
@@ -54,7 +56,8 @@ pub struct Batch {
     pub depth: i64,
     /// How many more iterations must be sure to follow.
     pub reserve: i64,
-    pub repeats: bool,
+    /// If set, it repeats only until this many iterations are done.
+    pub until: Option<i64>,
     pub loads: Vec<Transfer>,
     pub stores: Vec<Transfer>,
 }
@@ -154,7 +157,7 @@ impl Batch {
         let module = survey.memory.function.module();
         let mut batch = Batch {
             depth,
-            repeats: survey.region.cycle.is_some(),
+
             ..Batch::default()
         };
         for (index, (stream, layout)) in survey.streams.iter().zip(layouts).enumerate() {
@@ -178,6 +181,7 @@ impl Batch {
                         is_shifted,
                         carried_from: None,
                         hint: Hint::default(),
+                        prefetch: 0,
                     })
                 })
             };

@@ -24,7 +24,7 @@ pub const MAX_FUNCTION_SIZE: usize = 200_000;
 pub const MAX_CLONES: usize = 8;
 pub const MAX_RESIDENT_WORDS: i64 = 16;
 
-pub const REGISTERS: u32 = 64;
+pub const REGISTERS: i64 = 64;
 const MAX_BATCH_SIZE: i64 = 1024;
 
 fn floor_power_of_two(number: i64) -> i64 {
@@ -61,7 +61,13 @@ pub fn depth(
     let has_bytes = sample.loads.iter().any(|load| load.piece.cells[0].size < 4);
     let budget = match () {
         _ if is_roomy => knob("ROOMY", 64),
-        _ if has_stores || has_bytes || context.memory.launch.is_none() => knob("TIGHT", 8),
+        _ if has_stores
+            || (16..=24).contains(&context.registers.peak())
+            || has_bytes
+            || context.memory.launch.is_none() =>
+        {
+            knob("TIGHT", 8)
+        }
         _ => knob("WORDS", 16),
     };
     let by_registers = budget * sample.depth / words.max(1);
@@ -101,7 +107,7 @@ pub fn loop_pays(survey: &Survey<'_>, motion: &Motion, resident: &Batch, deep: &
         .map(|stream| stream.accesses.len())
         .sum::<usize>()
         + survey.loose.len();
-    if region.instructions.len() > knob("HEAVY", 48) as usize * accesses {
+    if work(survey) > knob("HEAVY", 48) as usize * accesses {
         return false;
     }
     let loads = deep.loads.len() + deep.saved();
@@ -110,7 +116,8 @@ pub fn loop_pays(survey: &Survey<'_>, motion: &Motion, resident: &Batch, deep: &
         .iter()
         .any(|&at| !survey.memory.effect(at).writes.is_empty());
     let is_rolled = survey.trips.has_runtime_step() || survey.trips.has_side_exits();
-    let overlaps_latency = deep.depth > 1
+    let overlaps_latency = work(survey) <= knob("BUSY", 10) as usize * accesses
+        && deep.depth > 1
         && loads + motion.early.len() > 0
         && (has_stores || is_rolled || knob("DEEPEN", 0) > 0);
     deep.saved() > 0 || resident.transfers().next().is_some() || overlaps_latency
@@ -171,11 +178,56 @@ pub fn tag_tests(survey: &Survey<'_>, motion: &Motion) -> usize {
 }
 
 pub const LONG_LOOP: i64 = 256;
-pub fn is_roomy(context: &Context<'_>, survey: &Survey<'_>) -> bool {
-    let rereads_rows = (0..survey.streams.len())
-        .any(|stream| is_row_walk(survey, stream) && survey.patterns[stream].is_revisited);
-    survey.region.cycle.is_some()
-        && context.memory.launch.is_some()
-        && (rereads_rows && knob("REREAD", 1) > 0
-            || super::registers::is_surely_long(survey, |value| context.divergent.contains(&value)))
+pub const BOUNDABLE_WORDS: i64 = 40;
+pub const UNBOUND_WORDS: i64 = 40;
+pub const OVERHEAD_WORDS: i64 = 8;
+pub fn rereads_rows(survey: &Survey<'_>) -> bool {
+    (0..survey.streams.len())
+        .any(|stream| is_row_walk(survey, stream) && survey.patterns[stream].is_revisited)
+}
+pub fn shifting_pays(survey: &Survey<'_>, stream: usize, depth: i64) -> bool {
+    is_row_walk(survey, stream)
+        && survey.memory.launch.is_some()
+        && survey.streams[stream].stride.constant_term().abs() * depth >= 32
+}
+pub fn prefetch_distance(stream: &crate::analysis::streams::Stream, depth: i64) -> i64 {
+    (knob("AHEAD", 256) / (stream.stride.constant_term().abs() * depth).max(1)).max(1)
+}
+pub fn added_words(survey: &Survey<'_>, motion: &Motion, resident: &Batch, batch: &Batch) -> i64 {
+    let loaded = |batch: &Batch| batch.loads.iter().map(|load| load.words()).sum::<i64>();
+    let in_flight = loaded(batch) + batch.depth * motion.early.len() as i64;
+    // Without stores, the original was free to issue the loads of one pass together too.
+    let has_stores = survey.streams.iter().any(|stream| stream.is_written());
+    loaded(resident) + in_flight
+        - if has_stores {
+            0
+        } else {
+            in_flight / batch.depth
+        }
+}
+fn work(survey: &Survey<'_>) -> usize {
+    let of_instruction = |at: &crate::llvm::Value| match at.op() {
+        Op::UDiv | Op::SDiv | Op::URem | Op::SRem if at.operand(1).as_integer().is_none() => 20,
+        _ => usize::from(!crate::analysis::effects::is_marker(*at)),
+    };
+    survey.region.instructions.iter().map(of_instruction).sum()
+}
+
+pub const SECTOR: i64 = 32;
+pub fn needs_whole_sectors(
+    survey: &Survey<'_>,
+    index: usize,
+) -> Option<crate::analysis::poly::Poly> {
+    let stream = &survey.streams[index];
+    let is_at_risk = stream.is_written()
+        && !stream.unit.is_zero()
+        && survey.patterns[index].strides_the_grid
+        && survey.policy.tests_overlap;
+    let is_base = |&id: &_| survey.atoms.value(id) == stream.base && stream.base.is_some();
+    stream
+        .start
+        .atoms()
+        .find(is_base)
+        .filter(|_| is_at_risk)
+        .map(crate::analysis::poly::Poly::atom)
 }

@@ -30,6 +30,10 @@ pub enum Refusal {
     Hopeless,
     /// It would need a test, under `guards=never`.
     Forbidden,
+    /// It might change which product this sum is fused with.
+    Rounding(Value),
+    /// It might need more registers than a large block has.
+    Registers,
     Short,
     Unprofitable,
 }
@@ -62,6 +66,7 @@ pub fn describe(memory: &Memory<'_>, instruction: Value) -> String {
         ),
         (Op::Call | Op::Invoke, _) => "an indirect call".to_owned(),
         (Op::Fence, _) => "a fence".to_owned(),
+        (Op::FAdd | Op::FSub, _) => "a sum".to_owned(),
         (Op::Br, _) => "the branch".to_owned(),
         _ => "an instruction".to_owned(),
     };
@@ -102,6 +107,14 @@ impl Refusal {
             ),
             Refusal::Hopeless => ("its guard could never pass".into(), None),
             Refusal::Forbidden => ("guards are off".into(), Some("use guards=profitable")),
+            Refusal::Registers => (
+                "its registers might keep large blocks from launching".into(),
+                Some("state the block size with __launch_bounds__"),
+            ),
+            Refusal::Rounding(sum) => (
+                format!("it might change how {} is rounded", describe(memory, sum)),
+                Some("write the fused operations with fma(), or use -ffp-contract=on"),
+            ),
             Refusal::Short => ("it has too few iterations".into(), None),
             Refusal::Unprofitable => ("a guard would cost more than it gains".into(), None),
         }
@@ -392,7 +405,9 @@ impl<'r> Account<'r> {
             Some(Refusal::Unprofitable) | None if policy.guards == Guards::Always => {
                 ", and no guard can tell".to_owned()
             }
-            Some(limit @ Refusal::Limit(..)) => format!(", and {}", limit.words(memory).0),
+            Some(limit @ (Refusal::Limit(..) | Refusal::Registers | Refusal::Rounding(_))) => {
+                format!(", and {}", limit.words(memory).0)
+            }
             _ => ", and a guard would cost more than it gains".to_owned(),
         }
     }

@@ -5,6 +5,7 @@ use super::cost;
 use super::explain::Refusal;
 use super::guard::{Guard, Test};
 use super::motion::{self, Motion};
+use super::registers::Bound;
 use super::survey::{Context, Premises, Survey};
 use super::thread_writes::ThreadWrites;
 use super::versions::{self, Layouts, Version, Widths};
@@ -12,6 +13,7 @@ use crate::analysis::pattern::Spread;
 use crate::analysis::poly::Poly;
 use crate::analysis::region::Region;
 use crate::analysis::roots::Root;
+use crate::analysis::rounding;
 use crate::analysis::streams::{MAX_DISTANCE, Stream};
 use crate::llvm::{Op, Value};
 use crate::options::Guards;
@@ -29,8 +31,7 @@ pub struct Plan {
     pub motion: Motion,
     /// Tested first, to keep short loops cheap: these should be positive. Nothing relies on that.
     pub screen: Vec<Poly>,
-    /// Whether the kernel is better off with many registers than with many threads.
-    pub is_roomy: bool,
+    pub bound: Bound,
     pub guard: Guard,
     /// Tested even under `guards=never`: the loop has iterations enough.
     pub is_long: Guard,
@@ -49,8 +50,7 @@ pub struct FastCopy {
     pub count: Poly,
     pub streams: Vec<Stream>,
     pub spans: Vec<super::guard::Span>,
-    /// For each stream, how many batches ahead to prefetch.
-    pub prefetch: Vec<u32>,
+
     pub plan: Plan,
 }
 
@@ -134,6 +134,16 @@ fn main_guard(survey: &Survey<'_>, motion: &Motion) -> Guard {
     }
     for stream in (0..survey.streams.len()).filter(|&stream| motion.uses(stream)) {
         guard.merge(&survey.exact[stream]);
+        if let Some(base) = cost::needs_whole_sectors(survey, stream) {
+            guard.add(
+                Test::Multiple(base, cost::SECTOR),
+                format!(
+                    "`{}` is aligned to {} bytes",
+                    survey.name(stream),
+                    cost::SECTOR
+                ),
+            );
+        }
         if motion.tests(stream) {
             guard.merge(&survey.bounded[stream]);
         }
@@ -231,6 +241,9 @@ impl<'m> Draft<'m> {
                 cost::MAX_PAIRS,
             ));
         }
+        if let Some(sum) = rounding::disturbed(region, &survey.streams) {
+            return Err(Refusal::Rounding(sum));
+        }
         let mut guard = main_guard(&survey, &motion);
         let tagged = tag_streams(context, &mut survey, &premises, &motion, &mut guard);
         if guard.is_hopeless {
@@ -247,7 +260,7 @@ impl<'m> Draft<'m> {
         };
         let resident = layouts.resident();
         let (mut screen, mut is_long) = (Vec::new(), Guard::default());
-        let is_roomy = cost::is_roomy(context, &survey);
+        let is_roomy = context.registers.is_roomy(context, &survey);
         let mut versions = Vec::new();
         let pays = if region.cycle.is_some() {
             let depth = cost::depth(context, &survey, &motion, &layouts.sample(), is_roomy);
@@ -257,7 +270,7 @@ impl<'m> Draft<'m> {
                     .iter()
                     .any(|batch| cost::loop_pays(&survey, &motion, &resident, batch))
             };
-            let (aligned, unaligned) = (layouts.aligned(depth), layouts.unaligned(depth, is_roomy));
+            let (aligned, unaligned) = (layouts.aligned(depth), layouts.unaligned(depth));
             let least = cost::least_trips(&survey)
                 .max(aligned.batches.last().map_or(1, |batch| batch.depth));
             if survey
@@ -271,7 +284,7 @@ impl<'m> Draft<'m> {
             is_long.within(&survey.atoms, &survey.trips.count, (1, MAX_DISTANCE));
             // Where the strides are guessed, a second copy takes the other cases.
             let needs_other = if aligned.guard.is_empty() {
-                unaligned.batches[0].depth != depth || !unaligned.batches[0].repeats
+                unaligned.batches[0].until.is_some()
             } else {
                 premises.constants.is_empty()
             };
@@ -293,10 +306,19 @@ impl<'m> Draft<'m> {
             versions.push(version);
             pays
         };
+        let batches = versions.iter().flat_map(|version| &version.batches);
+        let added = batches
+            .map(|batch| cost::added_words(&survey, &motion, &resident, batch))
+            .max()
+            .unwrap_or(0);
+        let bound = context
+            .registers
+            .bound(&survey, added, is_roomy)
+            .ok_or(Refusal::Registers)?;
         let plan = Plan {
             motion,
             screen,
-            is_roomy,
+            bound,
             guard,
             is_long,
             resident,
@@ -373,12 +395,7 @@ impl<'m> Draft<'m> {
     }
 
     pub fn finish(self) -> FastCopy {
-        let walks: Vec<bool> = (0..self.survey.streams.len())
-            .map(|s| cost::l2_prefetch(&self.survey, s).is_some())
-            .collect();
         let Survey {
-            memory,
-            policy,
             atoms,
             recipes,
             trips,
@@ -386,28 +403,10 @@ impl<'m> Draft<'m> {
             spans,
             ..
         } = self.survey;
-        let distance = |stream: &Stream| {
-            policy
-                .of_access(memory, stream.first())
-                .prefetch_distance
-                .filter(|_| stream.is_global)
-                .unwrap_or(0)
-        };
         FastCopy {
             atoms,
             recipes,
             count: trips.count,
-            prefetch: streams
-                .iter()
-                .zip(walks)
-                .map(|(s, w)| {
-                    distance(s).max(if w && s.is_global {
-                        cost::knob("PF", 0) as u32
-                    } else {
-                        0
-                    })
-                })
-                .collect(),
             streams,
             spans,
             plan: self.plan,

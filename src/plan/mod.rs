@@ -11,6 +11,7 @@ pub mod footprint;
 pub mod guard;
 pub mod hints;
 pub mod motion;
+pub mod nest;
 pub mod pieces;
 pub mod policy;
 pub mod regions;

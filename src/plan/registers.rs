@@ -1,9 +1,92 @@
 //! How many registers the fast copies of a function may use, and how ptxas is held to that.
 
 use super::cost;
-use super::survey::Survey;
+use super::survey::{Context, Survey};
+use crate::analysis::aliasing::Memory;
 use crate::analysis::alignment::dominating_conditions;
+use crate::analysis::pressure::Pressure;
+use crate::analysis::summary::callees;
 use crate::llvm::{Op, Value};
+use crate::options::Guards;
+
+/// What a kernel without launch bounds must tell ptxas, so that it launches as before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Bound {
+    None,
+    /// Blocks may be of the largest size. ptxas then still saves registers where it can.
+    LargestBlock,
+    /// The registers that the largest block can have. ptxas then uses them to keep loads in flight.
+    Registers,
+}
+
+pub struct Registers {
+    pressure: Pressure,
+    /// What the function's own launch bounds allow.
+    limit: Option<i64>,
+    /// Whether it is a kernel that may be given a bound: one that ptxas can meet without spills.
+    is_boundable: bool,
+}
+
+impl Registers {
+    pub fn new(memory: &Memory<'_>, limit: Option<i64>) -> Registers {
+        let pressure = Pressure::new(memory);
+        let is_alone = memory.launch.is_some() && callees(memory.function).next().is_none();
+        log::trace!("{}: {} live words", memory.function.name(), pressure.peak());
+        Registers {
+            is_boundable: is_alone
+                && limit.is_none()
+                && i64::from(pressure.peak()) <= cost::BOUNDABLE_WORDS,
+            pressure,
+            limit,
+        }
+    }
+
+    /// The words that are live in a region before it is changed.
+    pub fn taken(&self, survey: &Survey<'_>) -> i64 {
+        let branches = survey
+            .region
+            .instructions
+            .iter()
+            .filter(|at| at.is_terminator());
+        branches
+            .chain(survey.region.instructions.last())
+            .map(|at| self.pressure.in_block(at.block()))
+            .max()
+            .unwrap_or(0)
+            .into()
+    }
+
+    pub fn peak(&self) -> i64 {
+        self.pressure.peak().into()
+    }
+
+    /// Whether a loop makes its kernel better off with many registers than with many threads.
+    pub fn is_roomy(&self, context: &Context<'_>, survey: &Survey<'_>) -> bool {
+        let is_long = || is_surely_long(survey, |value| context.divergent.contains(&value));
+        survey.region.cycle.is_some()
+            && self.is_boundable
+            && (cost::rereads_rows(survey) || is_long())
+    }
+
+    /// The bound that a copy needs if it keeps `added` more words live; `None` if no bound is safe.
+    pub fn bound(&self, survey: &Survey<'_>, added: i64, is_roomy: bool) -> Option<Bound> {
+        let needed = self.taken(survey) + added;
+        let is_chosen = survey.policy.choices.depth.is_some();
+        match self.limit {
+            Some(limit) => (is_chosen || needed <= self.peak().max(limit - cost::OVERHEAD_WORDS))
+                .then_some(Bound::None),
+            None if is_roomy || self.is_boundable && is_chosen && needed > cost::UNBOUND_WORDS => {
+                Some(Bound::Registers)
+            }
+            None if needed.max(self.peak()) <= cost::UNBOUND_WORDS => Some(Bound::None),
+            None if self.is_boundable && needed <= cost::REGISTERS - cost::OVERHEAD_WORDS => {
+                Some(Bound::LargestBlock)
+            }
+            None => (needed <= self.peak() || survey.policy.guards == Guards::Always && added <= 4)
+                .then_some(Bound::None),
+        }
+    }
+}
 
 /// What a bound is made from, past constant adjustments such as rounding down for unrolling.
 fn origin(mut value: Value) -> Value {
@@ -20,7 +103,7 @@ fn origin(mut value: Value) -> Value {
 
 /// Whether a loop is long in every launch that fills the GPU: its length is a large constant, or
 /// the same number that bounds the thread's index, as in a square matrix or an all-pairs sum.
-pub fn is_surely_long(survey: &Survey<'_>, is_divergent: impl Fn(Value) -> bool) -> bool {
+fn is_surely_long(survey: &Survey<'_>, is_divergent: impl Fn(Value) -> bool) -> bool {
     if survey
         .atoms
         .bounds(&survey.trips.count)

@@ -8,6 +8,7 @@ use super::explain::Refusal;
 use super::footprint::{Limits, span_of_stream};
 use super::guard::{Guard, Span};
 use super::policy::Policy;
+use super::registers::Registers;
 use super::trips::Trips;
 use crate::analysis::aliasing::Memory;
 use crate::analysis::atoms::{Atom, Atoms, UNBOUNDED};
@@ -16,7 +17,6 @@ use crate::analysis::invariance::Invariance;
 use crate::analysis::linear::{Linear, Scope};
 use crate::analysis::pattern::{Pattern, Patterns};
 use crate::analysis::poly::Poly;
-use crate::analysis::pressure::Pressure;
 use crate::analysis::region::Region;
 use crate::analysis::streams::{Access, MAX_DISTANCE, Stream, Streams};
 use crate::llvm::Value;
@@ -27,7 +27,7 @@ pub struct Context<'m> {
     pub policy: &'m Policy,
     pub invariance: &'m Invariance<'m>,
     pub divergent: HashSet<Value>,
-    pub pressure: Pressure,
+    pub registers: Registers,
 }
 
 /// What a survey takes for granted, or must not.

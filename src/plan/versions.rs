@@ -126,6 +126,18 @@ impl Layouts<'_> {
             let suggested =
                 cost::l2_prefetch(self.survey, load.stream).filter(|_| load.piece.size >= VECTOR);
             load.hint = Hint::choose(self.survey.policy, choices, suggested);
+            let stream = &self.survey.streams[load.stream];
+            let suggested = load
+                .hint
+                .l2_prefetch
+                .filter(|_| load.is_shifted)
+                .map_or(0, |_| cost::prefetch_distance(stream, depth));
+            let is_walked = self.survey.region.cycle.is_some() && !stream.is_stationary();
+            load.prefetch = if is_walked {
+                choices.prefetch_distance.map_or(suggested, i64::from)
+            } else {
+                0
+            };
         }
         batch
     }
@@ -217,21 +229,15 @@ impl Layouts<'_> {
     }
 
     /// The version that needs no more alignment than is proved.
-    pub fn unaligned(&self, depth: i64, is_roomy: bool) -> Version {
+    pub fn unaligned(&self, depth: i64) -> Version {
         let survey = self.survey;
-        let depth = if is_roomy {
-            depth
-        } else {
-            (depth * cost::knob("BMUL", 4) / 4).clamp(1, 64)
-        };
+
         let proved = |stream: usize| Layout::Aligned(self.widths[stream].proved);
         let shifts = |stream: usize| {
             let walked = &survey.streams[stream];
             self.widths[stream].proved.bytes < VECTOR
                 && survey.policy.widest(survey.memory, walked.first()) >= VECTOR
-                && cost::is_row_walk(survey, stream)
-                && (survey.memory.launch.is_some() || cost::knob("CB", 0) > 0)
-                && walked.stride.constant_term().abs() * depth >= 2 * VECTOR
+                && cost::shifting_pays(survey, stream, depth)
                 && can_shift(survey.memory.function.module(), walked)
         };
         let mut deep = self.batch(depth, |stream| {
@@ -245,11 +251,11 @@ impl Layouts<'_> {
         let mut batches = Vec::new();
         if deep.reserve > 0 {
             // Windows reach back too, so some iterations must have gone before.
-            let lead = (deep.reserve.max(self.filling(&deep)) as u64).next_power_of_two() as i64;
+            let (until, lead) = (Some(deep.reserve), self.filling(&deep));
             // A loop that is too short for them must be too short for the windows.
             deep.reserve = deep.reserve.max(lead - depth);
             batches.push(Batch {
-                repeats: false,
+                until,
                 ..self.batch(lead, proved)
             });
         }

@@ -1,10 +1,13 @@
 //! Writes the attributes that `plan::arguments` has inferred, and the limit on registers.
 
 use crate::analysis::aliasing::{Memory, NOALIAS_SOURCE};
+use crate::analysis::atoms::MAX_BLOCK_SIZE;
 use crate::analysis::given::Source;
 use crate::analysis::roots::Root;
 use crate::llvm::{Function, MAJOR, Place};
 use crate::plan::arguments::Attributes;
+use crate::plan::cost;
+use crate::plan::registers::Bound;
 use crate::remarks::{Remark, RemarkKind, Remarks};
 
 pub fn apply(memory: &Memory<'_>, index: usize, attributes: Attributes, remarks: &mut Remarks) {
@@ -38,12 +41,14 @@ pub fn apply(memory: &Memory<'_>, index: usize, attributes: Attributes, remarks:
     }
 }
 
-pub fn limit_registers(kernel: Function, registers: u32) {
-    if registers == 1024 {
-        return kernel.set_attribute_text(Place::Function, "nvvm.maxntid", "1024");
-    }
+pub fn bound_registers(kernel: Function, bound: Bound) {
+    let (attribute, annotation, number) = match bound {
+        Bound::None => return,
+        Bound::LargestBlock => ("nvvm.maxntid", "maxntidx", MAX_BLOCK_SIZE as u32),
+        Bound::Registers => ("nvvm.maxnreg", "maxnreg", cost::REGISTERS as u32),
+    };
     match MAJOR {
-        21.. => kernel.set_attribute_text(Place::Function, "nvvm.maxnreg", &registers.to_string()),
-        _ => kernel.annotate("maxnreg", registers),
+        21.. => kernel.set_attribute_text(Place::Function, attribute, &number.to_string()),
+        _ => kernel.annotate(annotation, number),
     }
 }

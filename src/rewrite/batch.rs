@@ -7,7 +7,6 @@ use std::collections::HashMap;
 
 use super::bytes::{self, Bytes, Manner};
 use super::guard::{address_bits, all};
-use super::loads::as_global;
 use crate::analysis::effects::is_marker;
 use crate::analysis::region::Region;
 use crate::analysis::streams::{Access, Position};
@@ -57,6 +56,13 @@ pub fn slots(transfer: &Transfer) -> impl Iterator<Item = Slot> {
 
 pub fn copy_of(copies: &Copies, value: Value) -> Value {
     copies.get(&value).copied().unwrap_or(value)
+}
+
+/// A scope is declared once for each iteration, and a copy has no declarations.
+pub fn forget_scopes(copy: Value) {
+    ["alias.scope", "noalias", "llvm.access.group", "DIAssignID"]
+        .into_iter()
+        .for_each(|kind| copy.remove_metadata(kind));
 }
 
 impl<'a> Emitter<'a> {
@@ -148,30 +154,26 @@ impl<'a> Emitter<'a> {
         )
     }
 
+    /// Prefetches each cache line that a later batch will load.
     pub fn prefetch(&mut self, batch: &Batch) {
         const LINE: i64 = 128;
         let Frame { builder, copy, .. } = *self.frame;
         let mut lines = indexmap::IndexSet::new();
-        for load in batch
-            .loads
-            .iter()
-            .filter(|load| batch.repeats && copy.prefetch[load.stream] > 0)
-        {
+        for load in batch.loads.iter().filter(|load| load.prefetch > 0) {
             let ahead = copy.streams[load.stream].advance(
                 load.position(load.piece.offset),
-                batch.depth * i64::from(copy.prefetch[load.stream]),
+                batch.depth * load.prefetch,
             );
-            if lines.insert((load.stream, ahead.lane, ahead.offset.div_euclid(LINE))) {
-                let pointer = as_global(builder, self.pointer(load.stream, ahead));
-                builder.assembly(
-                    &format!(
-                        "prefetch.global.L{} [$0];",
-                        crate::plan::cost::knob("PL", 2)
-                    ),
-                    "l",
-                    builder.module.void_type(),
-                    &[pointer],
-                );
+            for offset in (ahead.offset..ahead.offset + load.piece.size).step_by(LINE as usize) {
+                if lines.insert((load.stream, ahead.lane, offset.div_euclid(LINE))) {
+                    let pointer = self.pointer(load.stream, Position { offset, ..ahead });
+                    builder.assembly(
+                        "prefetch.global.L2 [$0];",
+                        "l",
+                        builder.module.void_type(),
+                        &[pointer],
+                    );
+                }
             }
         }
     }
@@ -381,16 +383,7 @@ impl<'a> Emitter<'a> {
                 made.set_operand(index, copied);
             }
         }
-        // A scope is declared once for each iteration, and a batch holds several.
-        ["alias.scope", "noalias", "llvm.access.group", "DIAssignID"]
-            .into_iter()
-            .for_each(|kind| made.remove_metadata(kind));
-        // A product that met its sum only through memory or a phi was rounded, and must stay so.
-        let may_fuse =
-            |user: Value| matches!(user.op(), Op::FAdd | Op::FSub | Op::FNeg | Op::FPExt);
-        if original.op() == Op::FMul && !original.users().any(may_fuse) {
-            made.forbid_contraction();
-        }
+        forget_scopes(made);
         made
     }
 }

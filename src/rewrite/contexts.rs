@@ -11,11 +11,15 @@ use crate::analysis::aliasing::{GLOBAL, INVARIANT};
 use crate::analysis::summary::callees;
 use crate::llvm::{Function, Place, Value};
 use crate::plan::arguments::Passed;
+use crate::plan::choices::KernelChoices;
 use crate::plan::cost::MAX_CLONES;
+
+/// What a call passes, and what the plan file chooses for its caller.
+pub type Context = (Vec<Passed>, KernelChoices);
 
 #[derive(Default)]
 pub struct Contexts {
-    clones: IndexMap<Function, Vec<(Vec<Passed>, Function)>>,
+    clones: IndexMap<Function, Vec<(Context, Function)>>,
 }
 
 pub enum Redirected {
@@ -34,8 +38,9 @@ fn is_known(callee: Function, index: usize, passed: Passed) -> bool {
 }
 
 impl Contexts {
-    pub fn redirect(&mut self, call: Value, callee: Function, context: Vec<Passed>) -> Redirected {
+    pub fn redirect(&mut self, call: Value, callee: Function, context: Context) -> Redirected {
         if context
+            .0
             .iter()
             .enumerate()
             .all(|(index, &passed)| is_known(callee, index, passed))
@@ -55,7 +60,7 @@ impl Contexts {
         clone
             .as_value()
             .set_name(&format!("{}_$_ptx_$_{}", callee.name(), clones.len()));
-        for (index, passed) in context.iter().enumerate() {
+        for (index, passed) in context.0.iter().enumerate() {
             let place = Place::Parameter(index);
             if passed.is_global {
                 clone.set_attribute_text(place, GLOBAL, "");

@@ -1,8 +1,8 @@
 //! Puts guarded fast copies in front of a region.
 //!
 //! The original stays, and runs when a guard fails. A loop's copy runs whole batches for as long
-//! as they are sure to complete, then hands its state to the original, which does the rest. So
-//! every exit but the one at the end of an iteration is still taken by the original code, after
+//! as they are sure to complete, then hands its state to the original, which does the rest.
+//! So every exit but the one at the end of an iteration is still taken by the original code, after
 //! the same stores.
 
 use std::collections::HashMap;
@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 
 use super::batch::{Copies, Emitter, Frame, Slot, copy_of, slots};
-use super::guard::Evaluator;
+use super::guard::{Evaluator, all};
 use super::loads::as_global;
 use crate::analysis::region::{Cycle, Region};
 use crate::analysis::streams::Position;
@@ -50,6 +50,7 @@ fn pass(
 }
 
 const FAST: &str = "ptx.fast";
+const ROLLED: &str = "llvm.loop.unroll.disable";
 
 /// Emits the guard, and returns what the batches need with each stream's first address.
 fn enter<'a>(
@@ -165,8 +166,7 @@ struct Handover {
     phis: Vec<(Value, Value)>,
     /// The latch's condition, and the values that leave with it, in the last iteration done.
     outcomes: IndexMap<Value, Value>,
-    /// Where the original is entered.
-    resume: Block,
+
     /// Where a copy goes when it can do no more.
     leave: Block,
 }
@@ -217,7 +217,6 @@ fn in_front_of_loop(Copied { region, copies }: &Copied, cycle: Cycle) {
         cycle,
         phis,
         outcomes,
-        resume,
         leave,
     };
 
@@ -247,7 +246,7 @@ fn in_front_of_loop(Copied { region, copies }: &Copied, cycle: Cycle) {
         }
         None => builder.jump(resume),
     }
-    builder.move_to_end(handover.resume);
+    builder.move_to_end(resume);
     for &(phi, variable) in &handover.phis {
         let index = phi
             .incoming()
@@ -368,7 +367,7 @@ impl<'a> FastLoop<'a> {
         builder.jump(self.handover.leave);
     }
 
-    /// Runs a batch once, or for as long as it fits.
+    /// Repeats a batch for as long as it fits.
     fn stage(&self, batch: &Batch) {
         let Frame {
             builder,
@@ -414,6 +413,22 @@ impl<'a> FastLoop<'a> {
         builder.jump(body);
 
         builder.move_to_end(body);
+        if let Some(distance @ 1..) = batch.loads.iter().map(|load| load.prefetch).max() {
+            let [ahead, loads] = ["ptx.prefetch", "ptx.loads"].map(|name| after.new_before(name));
+            builder.branch(
+                builder.compare(
+                    IntPredicate::SGE,
+                    builder.get(self.left),
+                    number((distance + 1) * batch.depth),
+                ),
+                ahead,
+                loads,
+            );
+            builder.move_to_end(ahead);
+            self.emitter().prefetch(batch);
+            builder.jump(loads);
+            builder.move_to_end(loads);
+        }
         let mut emitter = self.emitter();
         emitter.load_all(
             batch,
@@ -422,7 +437,7 @@ impl<'a> FastLoop<'a> {
                 .map(|&(index, variable, _)| (index, builder.get(variable)))
                 .collect(),
         );
-        emitter.prefetch(batch);
+
         emitter.run(
             batch.depth,
             phis.iter()
@@ -461,14 +476,18 @@ impl<'a> FastLoop<'a> {
             self.left,
             builder.binary(Op::Sub, builder.get(self.left), number(batch.depth)),
         );
-        if batch.repeats {
-            builder.branch(fits(), body, after);
-            [COPIED, "llvm.loop.unroll.disable"]
-                .into_iter()
-                .for_each(|name| builder.block().add_loop_attribute(name));
-        } else {
-            builder.jump(after);
-        }
+        let done = builder.binary(Op::Sub, self.count, builder.get(self.left));
+        let is_wanted = batch
+            .until
+            .map(|until| builder.compare(IntPredicate::SLT, done, number(until)));
+        builder.branch(
+            all(builder, is_wanted.into_iter().chain([fits()])),
+            body,
+            after,
+        );
+        [COPIED, ROLLED]
+            .into_iter()
+            .for_each(|name| builder.block().add_loop_attribute(name));
         builder.move_to_end(after);
     }
 }

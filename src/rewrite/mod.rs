@@ -11,3 +11,4 @@ pub mod merge;
 pub mod prepare;
 pub mod repair;
 mod split;
+pub mod unswitch;

@@ -4,8 +4,9 @@ use super::split;
 use crate::analysis::aliasing::Memory;
 use crate::analysis::holders::is_copy;
 use crate::analysis::kernels::is_optimizable;
+use crate::analysis::rounding;
 use crate::analysis::summary::Summaries;
-use crate::llvm::{Function, MAJOR, Op, Value, Workspace};
+use crate::llvm::{Builder, Function, MAJOR, Op, Value, Workspace};
 
 /// Inlines the body of a kernel that does nothing but call it, as OpenCL's and Numba's do: only
 /// in a kernel can a guard see all stores.
@@ -73,6 +74,26 @@ pub fn split_accesses(workspace: &Workspace, function: Function, summaries: &Sum
         candidates.iter().copied().for_each(split::apply);
         if !candidates.is_empty() {
             workspace.run_passes(function, "instsimplify,dce");
+        }
+    }
+}
+
+/// Moves each product next to the one sum that it will be fused with, so that no copy ends between them.
+pub fn pair_products(function: Function) {
+    for product in function
+        .instructions()
+        .filter(|&at| rounding::is_product(at))
+        .collect::<Vec<_>>()
+    {
+        let [sum] = product.users().collect::<Vec<_>>()[..] else {
+            continue;
+        };
+        if rounding::sums(product) == [sum]
+            && sum.block() == product.block()
+            && product.next() != Some(sum)
+        {
+            product.replace_uses_with(Builder::before(sum).copy(product));
+            product.erase();
         }
     }
 }

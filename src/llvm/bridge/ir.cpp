@@ -15,7 +15,7 @@
 using namespace llvm;
 
 // In the order of `Flag` in value.rs.
-enum class Flag : unsigned { NoSignedWrap, NoUnsignedWrap, NonNegative, Convergent, Reads, Writes };
+enum class Flag : unsigned { NoSignedWrap, NoUnsignedWrap, NonNegative, Convergent, Reads, Writes, Contract };
 // In the order of `RemarkKind` in diagnostics.rs.
 enum class RemarkKind : unsigned { Done, Missed, Fact };
 
@@ -47,6 +47,8 @@ bool ptxopt_has_flag(Value *V, Flag Which) {
 #endif
   case Flag::Convergent:
     return isa<CallBase>(V) && cast<CallBase>(V)->isConvergent();
+  case Flag::Contract:
+    return I && isa<FPMathOperator>(I) && I->hasAllowContract();
   case Flag::Reads:
     return I && I->mayReadFromMemory();
   case Flag::Writes:
@@ -109,7 +111,6 @@ const char *ptxopt_source_name(Function *F, unsigned Parameter, size_t *Length) 
   return nullptr;
 }
 
-void ptxopt_forbid_contraction(Instruction *I) { I->setHasAllowContract(false); }
 void ptxopt_drop_assumptions(Instruction *I) { I->dropPoisonGeneratingFlags(); }
 void ptxopt_copy_location(Instruction *To, Instruction *From) {
   To->setDebugLoc(From->getDebugLoc());
