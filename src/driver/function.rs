@@ -10,9 +10,9 @@ use crate::plan::hints::Hint;
 use crate::plan::policy::Policy;
 use crate::plan::registers::Registers;
 use crate::plan::survey::Context;
-use crate::plan::{adjacent, nest, regions};
+use crate::plan::{adjacent, regions};
 use crate::remarks::{Remark, RemarkKind, Remarks};
-use crate::rewrite::{attributes, fast_copy, loads, merge, prepare, unswitch};
+use crate::rewrite::{attributes, fast_copy, loads, merge, prepare};
 
 /// On a function that has fast copies, so that a second run adds none.
 const GUARDED: &str = "ptx-guarded";
@@ -66,16 +66,8 @@ pub fn optimize(run: &Run<'_>, function: Function, remarks: &mut Remarks) {
     if run.stage == Stage::Everything {
         choices::report_unmet(&memory, &policy, &copied, &hinted, account.remarks);
     }
-    let nests: Vec<_> = copied
-        .iter()
-        .filter_map(|each| Some((nest::find(&memory, each, &copied)?, each)))
-        .collect();
     drop(invariance);
     drop(memory);
-
-    nests
-        .iter()
-        .for_each(|(nest, inner)| unswitch::apply(nest, inner));
 
     // Later regions go first: their guards use values that earlier ones are about to duplicate.
     copied.iter().rev().for_each(fast_copy::apply);

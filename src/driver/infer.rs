@@ -6,7 +6,7 @@ use super::{Run, choices, pointers};
 use crate::analysis::invariance::Invariance;
 use crate::llvm::Function;
 use crate::plan::arguments;
-use crate::plan::cost::MAX_CLONES;
+use crate::plan::limits::MAX_CLONES;
 use crate::remarks::{Remark, RemarkKind, Remarks};
 use crate::rewrite::attributes;
 use crate::rewrite::contexts::{Contexts, Redirected};

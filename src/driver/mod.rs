@@ -16,7 +16,7 @@ use crate::launch::{self, FactsFile};
 use crate::llvm::{Function, Module, Workspace};
 use crate::options::Options;
 use crate::plan::choices::{Choices, KernelChoices};
-use crate::plan::cost::MAX_FUNCTION_SIZE;
+use crate::plan::limits::MAX_FUNCTION_SIZE;
 use crate::plan::policy::Policy;
 use crate::remarks::{Remark, RemarkKind, Remarks};
 use crate::rewrite::{prepare, repair};

@@ -1,31 +1,76 @@
 //! The cost model: whether a fast copy pays, how deep its batches are, and where hints help.
+//!
+//! Figures are speed-ups over stock clang on an H200, with the kernels of `bench/kernels`. A word
+//! is a 32-bit register. The model reads access patterns, and never names.
 
-use super::batch::Batch;
+use super::batch::{Batch, VECTOR};
 use super::motion::Motion;
-use super::survey::{Context, Survey};
+use super::survey::Survey;
+use crate::analysis::effects::is_marker;
 use crate::analysis::pattern::Spread;
-use crate::llvm::Op;
+use crate::analysis::poly::Poly;
+use crate::analysis::streams::Stream;
+use crate::llvm::{Op, Value};
 
-pub fn knob(name: &str, default: i64) -> i64 {
-    std::env::var(name)
-        .ok()
-        .and_then(|text| text.parse().ok())
-        .unwrap_or(default)
-}
+// A kernel of up to 32 registers runs all 64 warps. With 40, launches whose loops are short fall
+// to 0.81, and with 48 to 0.71. So a batch stays small unless the loop is sure to be long.
 
-pub const MAX_DEPTH: i64 = 64;
-pub const MAX_PARTIES: usize = 128;
-pub const MAX_PAIRS: usize = 64;
-pub const MAX_LOOP_SIZE: usize = 2048;
-pub const MAX_TRACE_SIZE: usize = 1024;
-pub const MAX_TRACE_BLOCKS: usize = 40;
-pub const MAX_COPIES: usize = 64;
-pub const MAX_FUNCTION_SIZE: usize = 200_000;
-pub const MAX_CLONES: usize = 8;
+/// The words that a batch loads. With 8, 16 and 32: `row_sum` 2.94, 3.44, 3.43; `matvec_views`
+/// 2.39, 2.79, 2.79; `gram` takes 32, 32, 40 registers.
+const BATCH_WORDS: i64 = 16;
+/// The same where ptxas cannot put loads off: before stores and checks, and for bytes that unpack
+/// to a word each. With 4, 8 and 16: `triad_grid_stride` 1.27, 1.53, 1.50; with 16,
+/// `embedding_lookup` takes 40 registers and falls to 0.83.
+const TIGHT_BATCH_WORDS: i64 = 8;
+/// Kernels with this many live words have 32 registers with little to spare: with the larger
+/// batch, `horner_downward` (16 words) takes 40.
+const CROWDED_WORDS: std::ops::RangeInclusive<i64> = 16..=24;
+/// The same where registers are free. With 16, 32, 64 and 128: `matvec` 3.5, 4.0, 4.2, 3.9;
+/// `matvec_transposed` 5.8, 9.8, 10.5, 12.6; `nearest_centre` when misaligned 1.9 at 32, 1.0 at 128.
+const ROOMY_BATCH_WORDS: i64 = 64;
+/// The live words up to which shifted windows fit in 32 registers: `row_max_odd` has 29 and fits,
+/// `gram` would have 34 and takes 40 registers.
+const SHIFTED_WORDS: i64 = 30;
+/// From this many iterations on, a constant loop counts as long. At 64 and 256 iterations, 64
+/// registers cost nothing: `horner_downward` 3.3 either way, `hash_by_pointer` 8.5.
+pub const LONG_LOOP: i64 = 256;
+
+/// The registers of each thread in a block of 1,024.
+pub const REGISTERS: i64 = 64;
+/// What ptxas needs beyond the live words, for addresses and counters: 8 in the median of 214
+/// kernels of Rodinia and llm.c.
+pub const OVERHEAD_WORDS: i64 = 8;
+/// Up to this many live words, 64 registers are enough: of those kernels, 178 of 179.
+pub const MODEST_WORDS: i64 = 40;
+/// A callee's registers add to its caller's. With 32 words, `score_by_call` takes 45 and falls to
+/// 0.72 on short rows.
+pub const CALLEE_WORDS: i64 = 24;
+/// The words that stay in registers for a whole loop. `nbody` has 7.
 pub const MAX_RESIDENT_WORDS: i64 = 16;
 
-pub const REGISTERS: i64 = 64;
-const MAX_BATCH_SIZE: i64 = 1024;
+/// The source's iterations below which the guard is not even tested. With 4, `nearest_centre`
+/// falls to 0.78 on rows of 4; with 16, `gram` loses its 1.7 on rows of 8.
+const LEAST_ITERATIONS: i64 = 8;
+/// The source's iterations in the batch that takes what the main one leaves. 2 and 4 differ by 1%.
+const SHALLOW_ITERATIONS: i64 = 4;
+/// The instructions for each access up to which loads in flight are a gain by themselves:
+/// `triad_grid_stride` has 4 and reaches 1.53, `softmax_warp` has 11 and falls to 0.83.
+const LIGHT_WORK: usize = 10;
+/// The same for widening and accumulators. `nbody`, with 3, is the busiest that was measured; at
+/// this figure memory instructions are 2% of a loop.
+const HEAVY_WORK: usize = 48;
+/// An integer division by a variable, in SASS instructions.
+const DIVISION_WORK: usize = 20;
+/// The tests that tags may add to a loop with an accumulator, which gains 3 or more. Tags alone
+/// gain nothing, and a guard for them alone costs 2 to 4% (`saxpy`, `stencil_five`).
+const TAG_TESTS: usize = 8;
+/// How far ahead of a shifted window to prefetch, in bytes. With none, 64 and 256: `row_max_odd`
+/// 1.28, 1.25, 1.96. Aligned rows only lose by it: `rms_norm_rows` 3.4 to 2.6.
+const PREFETCH_BYTES: i64 = 256;
+/// `.L2::256B` adds 25 to 40% to a row that is walked once, and costs 12% where it is read again.
+const L2_PREFETCH_BYTES: u32 = 256;
+/// The unit in which L2 takes stores.
+pub const SECTOR: i64 = 32;
 
 fn floor_power_of_two(number: i64) -> i64 {
     1 << number.max(1).ilog2()
@@ -33,48 +78,68 @@ fn floor_power_of_two(number: i64) -> i64 {
 
 /// Whether neighbouring threads are far apart, so that each walks memory of its own.
 pub fn is_row_walk(survey: &Survey<'_>, stream: usize) -> bool {
+    const CACHE_LINE: i64 = 128;
     let is_walk = survey.streams[stream]
         .stride
         .as_constant()
-        .is_some_and(|stride| (1..=128).contains(&stride.abs()));
-    is_walk && !matches!(survey.patterns[stream].spread, Spread::Bytes(-31..=31))
+        .is_some_and(|stride| (1..=CACHE_LINE).contains(&stride.abs()));
+    is_walk
+        && !matches!(survey.patterns[stream].spread, Spread::Bytes(bytes) if bytes.unsigned_abs() < SECTOR as u64)
 }
 
-/// The depth of a loop's main batch, from a sample batch.
+/// Rows that are read again stay in L1 only with fewer threads: `nearest_centre` reaches 2.5 with
+/// 32 registers and 3.6 with 64.
+pub fn rereads_rows(survey: &Survey<'_>) -> bool {
+    (0..survey.streams.len())
+        .any(|stream| is_row_walk(survey, stream) && survey.patterns[stream].is_revisited)
+}
+
+fn loaded_words(motion: &Motion, batch: &Batch) -> i64 {
+    batch.loads.iter().map(|load| load.words()).sum::<i64>()
+        + batch.depth * motion.early.len() as i64
+}
+
+/// The depth of a loop's main batch, from a sample batch and the function's live words.
 pub fn depth(
-    context: &Context<'_>,
     survey: &Survey<'_>,
     motion: &Motion,
     sample: &Batch,
+    peak: i64,
     is_roomy: bool,
 ) -> i64 {
+    use super::limits::{MAX_BATCH_SIZE, MAX_DEPTH};
     if let Some(chosen) = survey.policy.choices.depth {
         return i64::from(chosen).clamp(1, MAX_DEPTH);
     }
-    let words: i64 = sample.loads.iter().map(|load| load.words()).sum::<i64>()
-        + sample.depth * motion.early.len() as i64;
-    let has_stores = survey
+    let is_tight = survey
         .streams
         .iter()
         .any(|stream| stream.is_written() && !stream.is_stationary())
-        || !motion.checks.is_empty();
-    let has_bytes = sample.loads.iter().any(|load| load.piece.cells[0].size < 4);
-    let budget = match () {
-        _ if is_roomy => knob("ROOMY", 64),
-        _ if has_stores
-            || (16..=24).contains(&context.registers.peak())
-            || has_bytes
-            || context.memory.launch.is_none() =>
-        {
-            knob("TIGHT", 8)
-        }
-        _ => knob("WORDS", 16),
+        || !motion.checks.is_empty()
+        || sample.loads.iter().any(|load| load.piece.cells[0].size < 4)
+        || CROWDED_WORDS.contains(&peak)
+        || survey.memory.launch.is_none();
+    let budget = match (is_roomy, is_tight) {
+        (true, _) => ROOMY_BATCH_WORDS,
+        (false, true) => TIGHT_BATCH_WORDS,
+        (false, false) => BATCH_WORDS,
     };
-    let by_registers = budget * sample.depth / words.max(1);
-    floor_power_of_two(
-        by_registers.min(knob("BODY", MAX_BATCH_SIZE) / survey.region.instructions.len() as i64),
-    )
-    .min(MAX_DEPTH)
+    let by_registers = budget * sample.depth / loaded_words(motion, sample).max(1);
+    floor_power_of_two(by_registers.min(MAX_BATCH_SIZE / survey.region.instructions.len() as i64))
+        .min(MAX_DEPTH)
+}
+
+/// How many more words a batch keeps live than the original.
+pub fn added_words(survey: &Survey<'_>, motion: &Motion, resident: &Batch, batch: &Batch) -> i64 {
+    let in_flight = loaded_words(motion, batch);
+    // Without stores, the original was free to issue the loads of one pass together too.
+    let has_stores = survey.streams.iter().any(Stream::is_written);
+    resident.loads.iter().map(|load| load.words()).sum::<i64>() + in_flight
+        - if has_stores {
+            0
+        } else {
+            in_flight / batch.depth
+        }
 }
 
 /// How often the source's loop body is repeated in the region, going by its streams.
@@ -84,43 +149,83 @@ pub fn unrolling(survey: &Survey<'_>) -> i64 {
         .iter()
         .filter(|stream| !stream.is_stationary());
     let repeats = moving.map(|stream| stream.loads().count().max(stream.stores().count()));
-    repeats.min().unwrap_or(1).clamp(1, 8) as i64
+    repeats
+        .min()
+        .unwrap_or(1)
+        .clamp(1, LEAST_ITERATIONS as usize) as i64
 }
 
 /// The fewest iterations for which a loop's guard is worth testing.
 pub fn least_trips(survey: &Survey<'_>) -> i64 {
-    (knob("LEAST", 8) / unrolling(survey)).max(1)
+    LEAST_ITERATIONS / unrolling(survey)
+}
+
+/// Whether a loop with at most this many iterations is only what unrolling left over.
+pub fn is_leftover(max_trips: u32) -> bool {
+    i64::from(max_trips) < LEAST_ITERATIONS
 }
 
 /// The depth of the batch that takes what the main one leaves.
 pub fn shallow_depth(survey: &Survey<'_>, deep: i64, filling: i64) -> i64 {
-    floor_power_of_two(knob("SHALLOW", 4) / unrolling(survey))
+    floor_power_of_two(SHALLOW_ITERATIONS / unrolling(survey))
         .max(filling)
         .min(deep)
 }
 
-pub fn loop_pays(survey: &Survey<'_>, motion: &Motion, resident: &Batch, deep: &Batch) -> bool {
-    let region = survey.region;
+/// Whether a misaligned stream is worth loading in shifted windows. In a callee they do not fit.
+pub fn shifting_pays(survey: &Survey<'_>, stream: usize, depth: i64) -> bool {
+    is_row_walk(survey, stream)
+        && survey.memory.launch.is_some()
+        && survey.streams[stream].stride.constant_term().abs() * depth >= VECTOR
+}
+
+/// Whether a batch with shifted windows leaves a kernel that has `taken` live words its registers.
+pub fn shifted_batch_fits(motion: &Motion, batch: &Batch, taken: i64) -> bool {
+    // Bytes take one more round of shifts, and are unpacked.
+    let has_bytes = batch
+        .loads
+        .iter()
+        .any(|load| load.is_shifted && load.piece.alignment < 4);
+    taken + loaded_words(motion, batch) + if has_bytes { VECTOR / 4 } else { 0 } <= SHIFTED_WORDS
+}
+
+fn work(survey: &Survey<'_>) -> usize {
+    let of_instruction = |at: &Value| match at.op() {
+        Op::UDiv | Op::SDiv | Op::URem | Op::SRem if at.operand(1).as_integer().is_none() => {
+            DIVISION_WORK
+        }
+        _ => usize::from(!is_marker(*at)),
+    };
+    survey.region.instructions.iter().map(of_instruction).sum()
+}
+
+pub fn loop_pays(survey: &Survey<'_>, motion: &Motion, resident: &Batch, batch: &Batch) -> bool {
     let accesses = survey
         .streams
         .iter()
         .map(|stream| stream.accesses.len())
         .sum::<usize>()
         + survey.loose.len();
-    if work(survey) > knob("HEAVY", 48) as usize * accesses {
-        return false;
-    }
-    let loads = deep.loads.len() + deep.saved();
-    let has_stores = region
-        .instructions
-        .iter()
-        .any(|&at| !survey.memory.effect(at).writes.is_empty());
-    let is_rolled = survey.trips.has_runtime_step() || survey.trips.has_side_exits();
-    let overlaps_latency = work(survey) <= knob("BUSY", 10) as usize * accesses
-        && deep.depth > 1
-        && loads + motion.early.len() > 0
-        && (has_stores || is_rolled || knob("DEEPEN", 0) > 0);
-    deep.saved() > 0 || resident.transfers().next().is_some() || overlaps_latency
+    // ptxas itself overlaps the loads of a loop that has a constant step, one exit and no stores.
+    let is_serial = survey.trips.has_runtime_step()
+        || survey.trips.has_side_exits()
+        || survey
+            .region
+            .instructions
+            .iter()
+            .any(|&at| !survey.memory.effect(at).writes.is_empty());
+    let overlaps_latency = is_serial
+        && batch.depth > 1
+        && loaded_words(motion, batch) > 0
+        && work(survey) <= LIGHT_WORK * accesses;
+    // Widening only what a whole warp shares is too little for an inner loop: `convolve_2d` 0.90.
+    let counts =
+        |stream: usize| !survey.is_nested() || survey.patterns[stream].spread != Spread::Bytes(0);
+    let widens = batch
+        .transfers()
+        .any(|transfer| transfer.piece.is_wide() && counts(transfer.stream));
+    (widens || overlaps_latency || resident.transfers().next().is_some())
+        && work(survey) <= HEAVY_WORK * accesses
 }
 
 /// How often a trace waits for a load only because a store comes first.
@@ -134,13 +239,12 @@ pub fn waits(survey: &Survey<'_>, motion: &Motion) -> usize {
                         .apart
                         .contains(&(stream.min(other), stream.max(other)))
                 };
-                if is_blocked || stored.iter().any(is_tested) {
+                if is_blocked || stored.iter().flatten().any(is_tested) {
                     (waits, is_blocked) = (waits + 1, false);
                     stored.clear();
                 }
             }
-            Some((stream, access)) if access.writes => stored.push(stream),
-            _ if instruction.op() == Op::Store => stored.push(usize::MAX),
+            found if instruction.op() == Op::Store => stored.push(found.map(|(stream, _)| stream)),
             _ => {
                 is_blocked |= !stored.is_empty()
                     && instruction.is_terminator()
@@ -151,83 +255,54 @@ pub fn waits(survey: &Survey<'_>, motion: &Motion) -> usize {
     waits
 }
 
+/// Whether a trace pays that saves these accesses and waits. `scale_four` saves 6 and 3 for three
+/// tests and reaches 2.4; one test that saves nothing costs 2% (`saxpy`).
 pub fn trace_pays(saved: usize, waits: usize, tests: usize) -> bool {
     (saved >= 2 || waits >= 2) && 2 * saved + 4 * waits >= tests
 }
 
-pub fn l2_prefetch(survey: &Survey<'_>, stream: usize) -> Option<u32> {
-    (is_row_walk(survey, stream)
-        && !survey.patterns[stream].is_revisited
-        && !survey.streams[stream].is_written())
-    .then_some(256)
-}
-
+/// How many tests a guard may gain for the sake of tags.
 pub fn tag_tests(survey: &Survey<'_>, motion: &Motion) -> usize {
     let is_accumulator =
         |stream: usize| survey.streams[stream].is_stationary() && motion.sunk[stream];
-    if survey.region.cycle.is_some()
+    let has_accumulator = survey.region.cycle.is_some()
         && motion
             .apart
             .iter()
-            .any(|&(a, b)| is_accumulator(a) || is_accumulator(b))
-    {
-        8
-    } else {
-        0
-    }
+            .any(|&(a, b)| is_accumulator(a) || is_accumulator(b));
+    if has_accumulator { TAG_TESTS } else { 0 }
 }
 
-pub const LONG_LOOP: i64 = 256;
-pub const BOUNDABLE_WORDS: i64 = 40;
-pub const UNBOUND_WORDS: i64 = 40;
-pub const OVERHEAD_WORDS: i64 = 8;
-pub fn rereads_rows(survey: &Survey<'_>) -> bool {
-    (0..survey.streams.len())
-        .any(|stream| is_row_walk(survey, stream) && survey.patterns[stream].is_revisited)
-}
-pub fn shifting_pays(survey: &Survey<'_>, stream: usize, depth: i64) -> bool {
-    is_row_walk(survey, stream)
-        && survey.memory.launch.is_some()
-        && survey.streams[stream].stride.constant_term().abs() * depth >= 32
-}
-pub fn prefetch_distance(stream: &crate::analysis::streams::Stream, depth: i64) -> i64 {
-    (knob("AHEAD", 256) / (stream.stride.constant_term().abs() * depth).max(1)).max(1)
-}
-pub fn added_words(survey: &Survey<'_>, motion: &Motion, resident: &Batch, batch: &Batch) -> i64 {
-    let loaded = |batch: &Batch| batch.loads.iter().map(|load| load.words()).sum::<i64>();
-    let in_flight = loaded(batch) + batch.depth * motion.early.len() as i64;
-    // Without stores, the original was free to issue the loads of one pass together too.
-    let has_stores = survey.streams.iter().any(|stream| stream.is_written());
-    loaded(resident) + in_flight
-        - if has_stores {
-            0
-        } else {
-            in_flight / batch.depth
-        }
-}
-fn work(survey: &Survey<'_>) -> usize {
-    let of_instruction = |at: &crate::llvm::Value| match at.op() {
-        Op::UDiv | Op::SDiv | Op::URem | Op::SRem if at.operand(1).as_integer().is_none() => 20,
-        _ => usize::from(!crate::analysis::effects::is_marker(*at)),
-    };
-    survey.region.instructions.iter().map(of_instruction).sum()
-}
-
-pub const SECTOR: i64 = 32;
-pub fn needs_whole_sectors(
-    survey: &Survey<'_>,
-    index: usize,
-) -> Option<crate::analysis::poly::Poly> {
+/// The array whose alignment to a sector the guard should test. The warps of a grid-stride loop
+/// drift apart, and L2 then cannot join their partial sectors: `triad_grid_stride` 0.94 if misaligned.
+pub fn needs_whole_sectors(survey: &Survey<'_>, index: usize) -> Option<Poly> {
     let stream = &survey.streams[index];
     let is_at_risk = stream.is_written()
         && !stream.unit.is_zero()
         && survey.patterns[index].strides_the_grid
         && survey.policy.tests_overlap;
-    let is_base = |&id: &_| survey.atoms.value(id) == stream.base && stream.base.is_some();
+    let base = stream.base.filter(|_| is_at_risk)?;
     stream
         .start
         .atoms()
-        .find(is_base)
-        .filter(|_| is_at_risk)
-        .map(crate::analysis::poly::Poly::atom)
+        .find(|&id| survey.atoms.value(id) == Some(base))
+        .map(Poly::atom)
+}
+
+/// Whether a twin of the loop should finish what the batches leave. Inside another loop, that takes
+/// `nearest_centre` on rows of 4 from 0.80 to 0.98; elsewhere it only costs registers. A batch whose
+/// check fails may leave most of the loop, which the original does best.
+pub fn wants_twin(survey: &Survey<'_>, motion: &Motion) -> bool {
+    survey.is_nested() && motion.checks.is_empty()
+}
+
+pub fn l2_prefetch(survey: &Survey<'_>, stream: usize) -> Option<u32> {
+    let is_read_once =
+        !survey.patterns[stream].is_revisited && !survey.streams[stream].is_written();
+    (is_row_walk(survey, stream) && is_read_once).then_some(L2_PREFETCH_BYTES)
+}
+
+/// How many batches ahead to prefetch a shifted window.
+pub fn prefetch_distance(stream: &Stream, depth: i64) -> i64 {
+    (PREFETCH_BYTES / (stream.stride.constant_term().abs() * depth).max(1)).max(1)
 }

@@ -1,7 +1,6 @@
 //! Plans the fast copy of one region: what moves, what is tested, and whether that pays.
 
 use super::batch::Batch;
-use super::cost;
 use super::explain::Refusal;
 use super::guard::{Guard, Test};
 use super::motion::{self, Motion};
@@ -9,6 +8,7 @@ use super::registers::Bound;
 use super::survey::{Context, Premises, Survey};
 use super::thread_writes::ThreadWrites;
 use super::versions::{self, Layouts, Version, Widths};
+use super::{cost, limits};
 use crate::analysis::pattern::Spread;
 use crate::analysis::poly::Poly;
 use crate::analysis::region::Region;
@@ -32,6 +32,8 @@ pub struct Plan {
     /// Tested first, to keep short loops cheap: these should be positive. Nothing relies on that.
     pub screen: Vec<Poly>,
     pub bound: Bound,
+    /// Whether a twin of the loop, and not the original, finishes what the batches leave.
+    pub wants_twin: bool,
     pub guard: Guard,
     /// Tested even under `guards=never`: the loop has iterations enough.
     pub is_long: Guard,
@@ -192,7 +194,7 @@ fn tag_streams<'m>(
         if extra.is_empty()
             || is_only_space
             || extra.len() <= spare && !is_output
-            || is_forced && guard.len() + extra.len() <= 2 * cost::MAX_PAIRS
+            || is_forced && guard.len() + extra.len() <= 2 * limits::MAX_PAIRS
         {
             spare = spare.saturating_sub(extra.len());
             guard.merge(&extra);
@@ -235,10 +237,10 @@ impl<'m> Draft<'m> {
                 region.instructions.clone()
             });
         };
-        if motion.apart.len() + motion.checks.len() > cost::MAX_PAIRS {
+        if motion.apart.len() + motion.checks.len() > limits::MAX_PAIRS {
             return Err(Refusal::Limit(
                 "pairs of pointers to compare",
-                cost::MAX_PAIRS,
+                limits::MAX_PAIRS,
             ));
         }
         if let Some(sum) = rounding::disturbed(region, &survey.streams) {
@@ -263,14 +265,27 @@ impl<'m> Draft<'m> {
         let is_roomy = context.registers.is_roomy(context, &survey);
         let mut versions = Vec::new();
         let pays = if region.cycle.is_some() {
-            let depth = cost::depth(context, &survey, &motion, &layouts.sample(), is_roomy);
+            let depth = cost::depth(
+                &survey,
+                &motion,
+                &layouts.sample(),
+                context.registers.peak(),
+                is_roomy,
+            );
             let pays = |version: &Version| {
                 version
                     .batches
                     .iter()
                     .any(|batch| cost::loop_pays(&survey, &motion, &resident, batch))
             };
-            let (aligned, unaligned) = (layouts.aligned(depth), layouts.unaligned(depth));
+            let (aligned, unaligned) = (
+                layouts.aligned(depth),
+                layouts.unaligned(
+                    depth,
+                    (!is_roomy && survey.policy.choices.depth.is_none())
+                        .then(|| context.registers.taken(&survey)),
+                ),
+            );
             let least = cost::least_trips(&survey)
                 .max(aligned.batches.last().map_or(1, |batch| batch.depth));
             if survey
@@ -315,10 +330,12 @@ impl<'m> Draft<'m> {
             .registers
             .bound(&survey, added, is_roomy)
             .ok_or(Refusal::Registers)?;
+        let wants_twin = cost::wants_twin(&survey, &motion);
         let plan = Plan {
             motion,
             screen,
             bound,
+            wants_twin,
             guard,
             is_long,
             resident,

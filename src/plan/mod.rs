@@ -10,8 +10,9 @@ pub mod fast_copy;
 pub mod footprint;
 pub mod guard;
 pub mod hints;
+pub mod limits;
 pub mod motion;
-pub mod nest;
+
 pub mod pieces;
 pub mod policy;
 pub mod regions;

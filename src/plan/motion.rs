@@ -9,8 +9,8 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexSet;
 
-use super::cost::MAX_DEPTH;
 use super::guard::decided_apart;
+use super::limits::MAX_DEPTH;
 use super::survey::Survey;
 use crate::analysis::aliasing::weakest;
 use crate::analysis::effects;

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::cost;
 use super::explain::{Account, Refusal};
 use super::fast_copy::{Draft, FastCopy};
 use super::survey::{Context, Premises};
+use super::{cost, limits};
 use crate::analysis::region::{Region, Uncopyable, is_copyable, likely_successor};
 use crate::llvm::{Block, Loop, Op, Value};
 use crate::options::Guards;
@@ -124,10 +124,10 @@ impl Finder<'_, '_> {
 
     /// Keeps the wanted copies of a region.
     fn accept(&mut self, region: &Region, only_wide: bool) -> Result<(), Refusal> {
-        if self.found.len() >= cost::MAX_COPIES {
+        if self.found.len() >= limits::MAX_COPIES {
             return Err(Refusal::Limit(
                 "fast copies in one function",
-                cost::MAX_COPIES,
+                limits::MAX_COPIES,
             ));
         }
         let (wanted, unwanted): (Vec<_>, Vec<_>) = drafts(self.context, region, only_wide)?
@@ -158,14 +158,14 @@ impl Finder<'_, '_> {
             return;
         };
         let outcome = match Region::of_loop(memory, of) {
-            _ if instructions().count() > cost::MAX_LOOP_SIZE => Err(Refusal::Limit(
+            _ if instructions().count() > limits::MAX_LOOP_SIZE => Err(Refusal::Limit(
                 "instructions in one loop",
-                cost::MAX_LOOP_SIZE,
+                limits::MAX_LOOP_SIZE,
             )),
             _ if memory
                 .analyses
                 .max_trip_count(of)
-                .is_some_and(|trips| trips < 8)
+                .is_some_and(cost::is_leftover)
                 && self.context.policy.guards != Guards::Always =>
             {
                 Err(Refusal::Short)
@@ -187,13 +187,13 @@ impl Finder<'_, '_> {
         let (memory, home) = (self.context.memory, first.block());
         let (mut run, mut blocks, mut next) = (Vec::new(), 1, Some(first));
         while let Some(at) =
-            next.filter(|&at| run.len() < cost::MAX_TRACE_SIZE && is_copyable(memory, at))
+            next.filter(|&at| run.len() < limits::MAX_TRACE_SIZE && is_copyable(memory, at))
         {
             run.push(at);
             next = at.next().or_else(|| {
                 blocks += 1;
                 let block = likely_successor(memory, at.block())
-                    .filter(|_| blocks <= cost::MAX_TRACE_BLOCKS)?;
+                    .filter(|_| blocks <= limits::MAX_TRACE_BLOCKS)?;
                 let is_onward = memory.flow.position(block) > memory.flow.position(at.block())
                     && memory.analyses.loop_of(block) == memory.analyses.loop_of(home);
                 block

@@ -35,7 +35,7 @@ impl Registers {
         Registers {
             is_boundable: is_alone
                 && limit.is_none()
-                && i64::from(pressure.peak()) <= cost::BOUNDABLE_WORDS,
+                && i64::from(pressure.peak()) <= cost::MODEST_WORDS,
             pressure,
             limit,
         }
@@ -72,18 +72,27 @@ impl Registers {
     pub fn bound(&self, survey: &Survey<'_>, added: i64, is_roomy: bool) -> Option<Bound> {
         let needed = self.taken(survey) + added;
         let is_chosen = survey.policy.choices.depth.is_some();
+        let is_modest = needed <= cost::MODEST_WORDS;
+        let is_forced =
+            survey.policy.guards == Guards::Always && needed <= self.peak() + cost::OVERHEAD_WORDS;
         match self.limit {
-            Some(limit) => (is_chosen || needed <= self.peak().max(limit - cost::OVERHEAD_WORDS))
+            _ if survey.memory.launch.is_none() => {
+                (needed <= cost::CALLEE_WORDS || is_chosen && is_modest || is_forced)
+                    .then_some(Bound::None)
+            }
+            Some(limit) => (needed <= self.peak()
+                || (is_modest || is_chosen) && needed <= limit - cost::OVERHEAD_WORDS)
                 .then_some(Bound::None),
-            None if is_roomy || self.is_boundable && is_chosen && needed > cost::UNBOUND_WORDS => {
+            None if is_roomy || self.is_boundable && is_chosen && !is_modest => {
                 Some(Bound::Registers)
             }
-            None if needed.max(self.peak()) <= cost::UNBOUND_WORDS => Some(Bound::None),
-            None if self.is_boundable && needed <= cost::REGISTERS - cost::OVERHEAD_WORDS => {
+            None if is_modest && self.peak() + cost::OVERHEAD_WORDS <= cost::MODEST_WORDS => {
+                Some(Bound::None)
+            }
+            None if self.is_boundable && needed + cost::OVERHEAD_WORDS <= cost::REGISTERS => {
                 Some(Bound::LargestBlock)
             }
-            None => (needed <= self.peak() || survey.policy.guards == Guards::Always && added <= 4)
-                .then_some(Bound::None),
+            None => is_forced.then_some(Bound::None),
         }
     }
 }

@@ -3,10 +3,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::cost;
 use super::explain::Refusal;
 use super::footprint::{Limits, span_of_stream};
 use super::guard::{Guard, Span};
+use super::limits;
 use super::policy::Policy;
 use super::registers::Registers;
 use super::trips::Trips;
@@ -99,8 +99,8 @@ impl<'m> Survey<'m> {
             streams: found,
             mut loose,
         } = Streams::find(memory, region, &mut linear, &mut atoms);
-        if found.len() + loose.len() > cost::MAX_PARTIES {
-            return Err(Refusal::Limit("separate addresses", cost::MAX_PARTIES));
+        if found.len() + loose.len() > limits::MAX_PARTIES {
+            return Err(Refusal::Limit("separate addresses", limits::MAX_PARTIES));
         }
         let (mut streams, mut exact, mut spans, mut bounded) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
@@ -162,6 +162,14 @@ impl<'m> Survey<'m> {
         self.accesses
             .get(&instruction)
             .map(|&(stream, at)| (stream, &self.streams[stream].accesses[at]))
+    }
+
+    /// Whether the guard runs inside a loop.
+    pub fn is_nested(&self) -> bool {
+        self.memory
+            .analyses
+            .loop_of(self.region.guard_point().block())
+            .is_some()
     }
 
     pub fn name(&self, stream: usize) -> String {

@@ -228,25 +228,37 @@ impl Layouts<'_> {
         }
     }
 
-    /// The version that needs no more alignment than is proved.
-    pub fn unaligned(&self, depth: i64) -> Version {
+    /// The version that needs no more alignment than is proved. If registers are scarce, `taken`
+    /// says how many words the loop has live.
+    pub fn unaligned(&self, depth: i64, taken: Option<i64>) -> Version {
         let survey = self.survey;
-
         let proved = |stream: usize| Layout::Aligned(self.widths[stream].proved);
-        let shifts = |stream: usize| {
+        let shifts = |stream: usize, depth: i64| {
             let walked = &survey.streams[stream];
             self.widths[stream].proved.bytes < VECTOR
                 && survey.policy.widest(survey.memory, walked.first()) >= VECTOR
                 && cost::shifting_pays(survey, stream, depth)
                 && can_shift(survey.memory.function.module(), walked)
         };
-        let mut deep = self.batch(depth, |stream| {
-            if shifts(stream) {
-                Layout::Shifted
-            } else {
-                proved(stream)
-            }
-        });
+        let shifted = |depth: i64| {
+            self.batch(depth, |stream| {
+                if shifts(stream, depth) {
+                    Layout::Shifted
+                } else {
+                    proved(stream)
+                }
+            })
+        };
+        let fits = |batch: &Batch| {
+            batch.reserve > 0
+                && taken.is_none_or(|taken| cost::shifted_batch_fits(self.motion, batch, taken))
+        };
+        let depths = std::iter::successors(Some(depth), |&depth| (depth > 1).then_some(depth / 2));
+        let mut deep = depths
+            .map(shifted)
+            .find(fits)
+            .unwrap_or_else(|| self.batch(depth, proved));
+        let depth = deep.depth;
         let shallow = self.tail_depth(&deep);
         let mut batches = Vec::new();
         if deep.reserve > 0 {

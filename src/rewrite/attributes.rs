@@ -6,6 +6,7 @@ use crate::analysis::given::Source;
 use crate::analysis::roots::Root;
 use crate::llvm::{Function, MAJOR, Place};
 use crate::plan::arguments::Attributes;
+
 use crate::plan::cost;
 use crate::plan::registers::Bound;
 use crate::remarks::{Remark, RemarkKind, Remarks};

@@ -12,7 +12,7 @@ use crate::analysis::summary::callees;
 use crate::llvm::{Function, Place, Value};
 use crate::plan::arguments::Passed;
 use crate::plan::choices::KernelChoices;
-use crate::plan::cost::MAX_CLONES;
+use crate::plan::limits::MAX_CLONES;
 
 /// What a call passes, and what the plan file chooses for its caller.
 pub type Context = (Vec<Passed>, KernelChoices);

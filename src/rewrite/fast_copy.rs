@@ -12,6 +12,7 @@ use indexmap::IndexMap;
 use super::batch::{Copies, Emitter, Frame, Slot, copy_of, slots};
 use super::guard::{Evaluator, all};
 use super::loads::as_global;
+use super::remainder;
 use crate::analysis::region::{Cycle, Region};
 use crate::analysis::streams::Position;
 use crate::llvm::{Block, Builder, IntPredicate, Op, Value};
@@ -229,7 +230,17 @@ fn in_front_of_loop(Copied { region, copies }: &Copied, cycle: Cycle) {
         builder.move_to_end(otherwise);
     }
     builder.locate(origin);
-    builder.jump(resume);
+    let (has_twin, fallback) = (
+        copies.iter().all(|copy| copy.plan.wants_twin),
+        builder.block(),
+    );
+    builder.jump(if has_twin { cycle.header } else { resume });
+    let rest = if has_twin {
+        remainder::twin(&builder, region, cycle)
+    } else {
+        cycle
+    };
+    builder.locate(origin);
 
     builder.move_to_end(leave);
     match turn.zip(exit) {
@@ -247,7 +258,7 @@ fn in_front_of_loop(Copied { region, copies }: &Copied, cycle: Cycle) {
         None => builder.jump(resume),
     }
     builder.move_to_end(resume);
-    for &(phi, variable) in &handover.phis {
+    for (phi, &(_, variable)) in rest.header.phis().zip(&handover.phis) {
         let index = phi
             .incoming()
             .iter()
@@ -257,8 +268,14 @@ fn in_front_of_loop(Copied { region, copies }: &Copied, cycle: Cycle) {
             builder.get(variable),
         );
     }
-    builder.jump(cycle.header);
-    cycle.header.rename_incoming(cycle.preheader, resume);
+    builder.jump(rest.header);
+    rest.header.rename_incoming(cycle.preheader, resume);
+    if has_twin {
+        [COPIED, ROLLED]
+            .into_iter()
+            .for_each(|name| rest.latch.add_loop_attribute(name));
+        cycle.header.rename_incoming(cycle.preheader, fallback);
+    }
     cycle.latch.add_loop_attribute(COPIED);
 }
 

@@ -9,6 +9,6 @@ mod guard;
 pub mod loads;
 pub mod merge;
 pub mod prepare;
+mod remainder;
 pub mod repair;
 mod split;
-pub mod unswitch;
