@@ -118,7 +118,11 @@ fn keeps_its_value(survey: &Survey<'_>, motion: &Motion, load: Value) -> bool {
     let mut stores = survey.streams[index]
         .stores()
         .filter(|store| may_precede(store.instruction));
+    // A batch checks its loose stores only after its loads, which would have relied on the value.
+    let is_checked_late =
+        |&(access, with): &(Value, usize)| with == index && access.op() != Op::Load;
     motion.hoisted[index]
+        && !motion.checks.iter().any(is_checked_late)
         && stores.all(|store| {
             store.offset + store.size <= read.offset || read.offset + read.size <= store.offset
         })

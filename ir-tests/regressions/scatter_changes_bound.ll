@@ -1,0 +1,24 @@
+; The first store lowers the loop's bound. A batch would see that only after it had loaded indices
+; beyond the new bound.
+; RUN: %checker %s
+
+; depth: 4
+; launch: args=A,B,A fill=B:index32:1 set=A+0:4:40
+target triple = "nvptx64-nvidia-cuda"
+
+define ptx_kernel void @scatter(ptr %bound, ptr %indices, ptr %out) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %from = getelementptr i32, ptr %indices, i32 %i
+  %index = load i32, ptr %from, align 4
+  %to = getelementptr i32, ptr %out, i32 %index
+  store i32 1, ptr %to, align 4
+  %next = add nsw i32 %i, 1
+  %n = load i32, ptr %bound, align 4
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
