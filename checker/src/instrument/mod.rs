@@ -64,6 +64,7 @@ pub fn compile(module: Module, track_poison: bool) -> Result<Program, String> {
         rewriter.rewrite(instruction, accesses, poisoned);
     }
     for function in module.functions() {
+        rewriter.watch_parameters(function);
         rewriter.watch_blocks(function);
     }
     module.make_portable();
@@ -248,6 +249,24 @@ impl Rewriter<'_> {
             "division by zero or with overflow",
             division,
         );
+    }
+
+    /// Checks the alignment that a device function claims for the pointers that it uses.
+    fn watch_parameters(&mut self, function: Value) {
+        if !function.has_body() || function.is_kernel() {
+            return;
+        }
+        let (b, first) = (self.builder, function.blocks()[0].first_after_phis());
+        for parameter in function.parameters() {
+            if let Some(bytes) = parameter.attribute_value("align")
+                && parameter.byval_type().is_none()
+                && !parameter.users().is_empty()
+            {
+                b.before(first);
+                let low = b.binary(Opcode::LLVMAnd, b.to_word(parameter), b.word(bytes - 1));
+                self.forbid(low, Kind::Misaligned, "an argument is misaligned", first);
+            }
+        }
     }
 
     /// Counts steps on every cycle of blocks or calls, and notes when a fast path is entered.

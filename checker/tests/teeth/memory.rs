@@ -106,6 +106,18 @@ fn false_noalias_and_readonly_on_an_argument() {
 }
 
 #[test]
+fn a_device_function_claims_alignment() {
+    let calling = |claim: &str| {
+        let kernel = module(PARAMETERS, "call void @put(ptr %out1)");
+        format!("{kernel}\ndefine void @put(ptr {claim} %p) {{\n store i8 1, ptr %p\n ret void\n}}")
+    };
+    let case = format!("{ONE_THREAD}\n{}", calling("")).parse().unwrap();
+    let verdict = |claim| kind(&check(&case, Transform::Given(&calling(claim)), false));
+    assert_eq!(verdict("align 4"), None);
+    assert_eq!(verdict("align 8"), Some(Kind::Misaligned));
+}
+
+#[test]
 fn type_tags_are_followed_through_structs() {
     let (first, second) = ("!{!6, !5, i64 0}", "!{!6, !5, i64 4}");
     let (char, int, long) = ("!{!4, !4, i64 0}", "!{!5, !5, i64 0}", "!{!7, !7, i64 0}");
