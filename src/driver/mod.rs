@@ -71,6 +71,15 @@ pub fn optimize(
     run_stage(module, Stage::Everything, options, facts, &mut remarks).map(|_| remarks)
 }
 
+/// Runs what the pass `ptx-repair-args` runs, which must precede LLVM's own optimizations.
+pub fn repair(module: Module) -> Remarks {
+    let mut remarks = Remarks::default();
+    if is_device_module(module) {
+        repair_module(module, &Kernels::find(module), &mut remarks);
+    }
+    remarks
+}
+
 /// Runs one of the registered passes and returns whether the module may have changed.
 /// Its `parameters` override the host's `flag`, which overrides the environment.
 pub(crate) fn run_named_pass(

@@ -37,10 +37,10 @@ pub const LONG_LOOP: i64 = 256;
 
 /// The registers of each thread in a block of 1,024.
 pub const REGISTERS: i64 = 64;
-/// What ptxas needs beyond the live words, for addresses and counters: 8 in the median of 214
+/// What ptxas needs beyond the live words, for addresses and counters: 9 in the median of 203
 /// kernels of Rodinia and llm.c.
 pub const OVERHEAD_WORDS: i64 = 8;
-/// Up to this many live words, 64 registers are enough: of those kernels, 178 of 179.
+/// Up to this many live words, 64 registers are enough: of those kernels, 179 of 180.
 pub const MODEST_WORDS: i64 = 40;
 /// A callee's registers add to its caller's. With 32 words, `score_by_call` takes 45 and falls to
 /// 0.72 on short rows.
@@ -174,9 +174,15 @@ pub fn shallow_depth(survey: &Survey<'_>, deep: i64, filling: i64) -> i64 {
 
 /// Whether a misaligned stream is worth loading in shifted windows. In a callee they do not fit.
 pub fn shifting_pays(survey: &Survey<'_>, stream: usize, depth: i64) -> bool {
+    // A window of one vector takes two loads, which pays only for bytes: `spmv_csr` grows to 40 registers.
+    let least = if survey.streams[stream].accesses[0].size < 4 {
+        VECTOR
+    } else {
+        2 * VECTOR
+    };
     is_row_walk(survey, stream)
         && survey.memory.launch.is_some()
-        && survey.streams[stream].stride.constant_term().abs() * depth >= VECTOR
+        && survey.streams[stream].stride.constant_term().abs() * depth >= least
 }
 
 /// Whether a batch with shifted windows leaves a kernel that has `taken` live words its registers.

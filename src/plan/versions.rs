@@ -169,9 +169,15 @@ impl Layouts<'_> {
 
     /// The fewest iterations after which every widened stream is aligned again.
     fn filling(&self, batch: &Batch) -> i64 {
+        let is_shifted = |stream: usize| {
+            batch
+                .loads
+                .iter()
+                .any(|load| load.stream == stream && load.is_shifted)
+        };
         let of_stream = |stream: usize| {
             Some(
-                batch.widest(stream)?
+                batch.widest(stream).filter(|_| !is_shifted(stream))?
                     / alignment_of(self.survey.streams[stream].stride.as_constant()?),
             )
         };

@@ -58,7 +58,7 @@ pub fn promote_variables(workspace: &Workspace, function: Function) {
         } else {
             "instcombine"
         };
-        workspace.run_passes(function, &format!("early-cse,simplifycfg,{combine},sroa,simplifycfg,loop-mssa(loop-rotate,licm),{combine},simplifycfg"));
+        workspace.run_passes(function, &format!("early-cse,sroa,jump-threading,loop-mssa(loop-rotate,licm),simplifycfg,{combine},simplifycfg"));
     }
 }
 
