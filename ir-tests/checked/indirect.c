@@ -7,8 +7,6 @@
 SHARED long tile;
 SHARED u32 tiles[32];
 
-CALLEE void put(long *to, long value) { *to = value; }
-
 // launch: args=A,B,C,16 fill=A:index32:3
 KERNEL conditional_division(u32 *divisors, u32 *in, u32 *out, long n) {
   u32 sum = 0;
@@ -117,12 +115,12 @@ KERNEL offset_changes_in_shared_memory(u32 *in, u32 *out, long n) {
 }
 
 // launch: args=A,B,C,16 set=A+0:8:0
-KERNEL offset_changes_in_callee(long *offset, u32 *restrict in, u32 *out, long n) {
+KERNEL offset_changes_in_call(long *offset, u32 *restrict in, u32 *out, long n) {
   long i = 0;
   u32 sum = 0;
   do {
     ADD(in[*offset + i]);
-    put(offset, i & 3);
+    __builtin_memset(offset, i & 3, 1);
   } while (++i < n);
   *out = sum;
 }

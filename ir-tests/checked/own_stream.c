@@ -83,8 +83,8 @@ KERNEL conditional_store_after_store(u32 *p, long n) {
 // launch: args=A,12
 KERNEL store_over_earlier_byte(u32 *p, long n) {
   EACH (i, n) {
-    p[i] = i;
-    BYTE(p, 4 * i + 5) = 77;
+    BYTE(p + 8 * i + 4, 1) = 77;
+    p[8 * i] = p[8 * i + 1] = p[8 * i + 4] = i;
   }
 }
 

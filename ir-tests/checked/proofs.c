@@ -20,7 +20,7 @@ KERNEL first_is_conditional(aligned32 p, u32 *out, int reads) {
 }
 
 // launch: args=A,B,0
-KERNEL second_is_conditional(aligned32 p, u32 *out, int reads) {
+KERNEL second_is_conditional(aligned32 restrict p, u32 *out, int reads) {
   u32 first = p[0];
   *out = reads ? first + p[1] : first;
 }

@@ -27,8 +27,8 @@ KERNEL downward(u32 *in, u8 *out, long n) {
   *out = sum;
 }
 
-// launch: args=A+3,A,16
-KERNEL wide_store(u8 *in, u32 *out, long n) {
+// launch: args=A,A-4,16
+KERNEL wide_store(u8 *in, packed64 *out, long n) {
   READ(in[i]);
   *out = sum;
 }
@@ -78,7 +78,7 @@ KERNEL index_wraps(u32 *in, u32 *out, long n, long m, u32 start) {
     out[start++] = sum;
 }
 
-// launch: args=A+12,A,16
+// launch: args=A,A-12,16
 KERNEL few_stores(u32 *in, u32 *out, long n) {
   READ(in[i]);
   long j = 0;
@@ -87,7 +87,7 @@ KERNEL few_stores(u32 *in, u32 *out, long n) {
   while (++j < 4);
 }
 
-// launch: args=A+12,A,16,4
+// launch: args=A,A-12,16,4
 KERNEL last_store(u32 *in, u32 *out, long n, long m) {
   READ(in[i]);
   long j = 0;
@@ -113,11 +113,11 @@ KERNEL product_of_counters(u32 *in, u32 *out, long n, long m) {
 }
 
 // In these loops the count does not end the stores; `ramp[j]`, which is `j`, does.
-// launch: args=A+16,A,B,C,16,1,0 fill=B:ramp32:1
-KERNEL step_of_zero(u32 *in, u32 *out, u32 *ramp, u8 *bytes, long n, long m, int step) {
+// launch: args=A+16,A,B,C,D,16,1,0 fill=B:ramp32:1
+KERNEL step_of_zero(u32 *in, u32 *out, u32 *ramp, u8 *bytes, u32 *sums, long n, long m, int step) {
   u32 sum = 0;
   EACH (i, n)
-    bytes[i * step] = ADD(in[i]);
+    sums[i] = ADD(in[i] + bytes[i * step]);
   for (long j = 0, count = 0; count < m && ramp[j] != 9; count += step)
     out[j++] = sum;
 }
@@ -144,7 +144,7 @@ KERNEL count_wraps(u32 *in, u32 *out, u32 *ramp, long n, u32 count, u32 last) {
 }
 
 // launch: args=A+16,A,B,16,2147483652 fill=B:ramp32:1
-KERNEL huge_bound(u32 *in, u32 *out, u32 *ramp, long n, u32 m) {
+KERNEL huge_bound(u32 *in, u32 *out, u32 *ramp, int n, u32 m) {
   READ(in[i]);
   u32 j = 0;
   do
@@ -166,7 +166,7 @@ KERNEL bound_is_not_always_tested(u32 *in, u32 *out, u32 *ramp, long n, long m) 
   } while (ramp[++j] != 9);
 }
 
-// launch: args=A+420,A,B,16,10 fill=B:ramp32:1
+// launch: args=A,A-420,B,16,10 fill=B:ramp32:1
 KERNEL choice_moves_store_and_bound(u32 *in, u32 *out, u32 *ramp, long n, long m) {
   READ(in[i]);
   long j = 0, index;
@@ -186,7 +186,17 @@ KERNEL later_round(u32 *in, u32 *out, u32 *indices, long n, long rounds) {
   }
 }
 
-// launch: block=2 args=A+4,A,B,16
+// launch: args=A,A,B,16,2 set=B+0:4:1000
+KERNEL index_is_rewritten(u32 *in, u32 *out, u32 *slot, long n, long rounds) {
+  EACH(round, rounds) {
+    u32 index = *slot;
+    READ(in[i]);
+    out[index] = sum;
+    *slot = 2;
+  }
+}
+
+// launch: block=2 args=A,A-4,B,16
 KERNEL other_thread(u32 *in, u32 *first, u32 *out, long n) {
   first[THREAD] = 7;
   __syncthreads();
@@ -194,7 +204,7 @@ KERNEL other_thread(u32 *in, u32 *first, u32 *out, long n) {
   out[THREAD] = sum;
 }
 
-// launch: block=2 args=A+4,A,B,16
+// launch: block=2 args=A,A-4,B,16
 KERNEL other_thread_by_remainder(u32 *in, u32 *first, u32 *out, long n) {
   first[THREAD % 3] = 7;
   __syncthreads();

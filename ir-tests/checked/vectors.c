@@ -107,6 +107,13 @@ KERNEL windows(u16 *in, u32 *out, long n, long pitch) {
   *out = sum;
 }
 
+// launch: args=A+4,B,11,0
+KERNEL windows_of_a_stencil(u32 *in, u32 *out, long n, long pitch) {
+  u32 *row = in + THREAD * pitch, sum = 0;
+  EACH(i, n) ADD(FOUR(row + 4 * i) + row[4 * i + 4]);
+  *out = sum;
+}
+
 // launch: args=A+4,B,C,24,0
 KERNEL windows_beside_aligned_bytes(u32 *in, aligned8 flags, u32 *out, long n, long pitch) {
   u32 *row = in + THREAD * pitch, sum = 0;
