@@ -116,7 +116,7 @@ fn is_surely_long(survey: &Survey<'_>, is_divergent: impl Fn(Value) -> bool) -> 
     if survey
         .atoms
         .bounds(&survey.trips.count)
-        .is_some_and(|(least, _)| least * cost::unrolling(survey) >= cost::LONG_LOOP)
+        .is_some_and(|(least, _)| least.saturating_mul(cost::unrolling(survey)) >= cost::LONG_LOOP)
     {
         return true;
     }

@@ -265,11 +265,15 @@ impl Layouts<'_> {
             .find(fits)
             .unwrap_or_else(|| self.batch(depth, proved));
         let depth = deep.depth;
-        let shallow = self.tail_depth(&deep);
+        let tail = self.batch(self.tail_depth(&deep), proved);
         let mut batches = Vec::new();
         if deep.reserve > 0 {
             // Windows reach back too, so some iterations must have gone before.
-            let (until, lead) = (Some(deep.reserve), self.filling(&deep));
+            // They leave every stream aligned for both of the batches that follow.
+            let (until, lead) = (
+                Some(deep.reserve),
+                self.filling(&deep).max(self.filling(&tail)),
+            );
             // A loop that is too short for them must be too short for the windows.
             deep.reserve = deep.reserve.max(lead - depth);
             batches.push(Batch {
@@ -277,9 +281,9 @@ impl Layouts<'_> {
                 ..self.batch(lead, proved)
             });
         }
-        let has_tail = shallow < depth || deep.reserve > 0;
+        let has_tail = tail.depth < depth || deep.reserve > 0;
         batches.push(deep);
-        batches.extend(has_tail.then(|| self.batch(shallow, proved)));
+        batches.extend(has_tail.then_some(tail));
         Version {
             guard: Guard::default(),
             batches,
