@@ -1,13 +1,13 @@
 // CUDA source gets clang's flags, its own launch sites and the plugin's early stage.
 //
 // REQUIRES: cuda
-// RUN: %tool compile %s --arch sm_90 --options guards=never -o %t.ptx -- -DCOUNT=4
+// RUN: %tool compile %s --arch sm_90 --options guards=never -o %t.ptx -- -std=c++17 -DCOUNT=4
 // RUN: %expect hidden=all-nc hidden=vector exported=no-nc peek=no-nc < %t.ptx
 // RUN: %ptxas %t.ptx -o %t.cubin
-// RUN: %tool compile %s --options guards=never --whole-program -- -DCOUNT=4 | %expect exported=all-nc
-// RUN: %tool compile %s --options guards=never --no-launch-sites -- -DCOUNT=4 | %expect no-nc
+// RUN: %tool compile %s --options guards=never --whole-program -- -std=c++17 -DCOUNT=4 | %expect exported=all-nc
+// RUN: %tool compile %s --options guards=never --no-launch-sites -- -std=c++17 -DCOUNT=4 | %expect no-nc
 //
-// RUN: %tool report %s --options guards=never -- -DCOUNT=4 | FileCheck %s
+// RUN: %tool report %s --options guards=never -- -std=c++17 -DCOUNT=4 | FileCheck %s
 // CHECK:      hidden(float*, float const*)
 // CHECK:        in read 4×32 1×128 .nc
 // CHECK:        done: {{.*}}cuda.cu:[[@LINE+12]]: {{.*}}`in`{{.*}} (source: launch sites)
