@@ -82,10 +82,12 @@ if cuda:
         if shutil.which(program, path=f"{cuda}/bin"):
             config.available_features.add(program)
 
+linker_wrapper = shutil.which("clang-linker-wrapper", path=llvm_bin)
 front_ends = {
-    "cmake": shutil.which("cmake", path=search_path),
+    # From 20 on, clang links every CUDA program through the wrapper.
+    "cmake": shutil.which("cmake", path=search_path) and (VERSION < 20 or linker_wrapper),
     "mlir": shutil.which("mlir-opt", path=llvm_bin),
-    "offload-link": shutil.which("clang-linker-wrapper", path=llvm_bin),
+    "offload-link": linker_wrapper,
     "opencl": locate("libclc"),
     "openmp": locate("openmp"),
     "fortran": shutil.which("flang", path=llvm_bin),
