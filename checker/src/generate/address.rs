@@ -301,6 +301,10 @@ impl Generator {
         }
         let pitch = if declared.pattern == Pattern::Column {
             "1".into()
+        } else if self.pitch_unit > 1 {
+            let (pitch, ty) = (self.argument(Role::Pitch), self.index.ty);
+            self.code
+                .value(format!("and {ty} {pitch}, {}", -self.pitch_unit))
         } else {
             self.argument(Role::Pitch)
         };

@@ -111,10 +111,10 @@ impl Generator {
             fields.push(match role {
                 Role::Buffer(buffer) => {
                     let declared = self.buffers[buffer];
-                    let unit = if declared.aligned || self.assumes_aligned {
+                    let unit = if self.assumes_aligned {
                         16
                     } else {
-                        declared.element.bytes
+                        declared.alignment.unwrap_or(declared.element.bytes)
                     };
                     let offset = if self.chance(misaligned_percent) {
                         self.rng.i64(1..32 / unit) * unit

@@ -44,7 +44,8 @@ struct Buffer {
     /// Addressed as `a[row * pitch + j]`, not as `(a + row * pitch)[j]`.
     one_index: bool,
     noalias: bool,
-    aligned: bool,
+    /// What its parameter claims, in bytes.
+    alignment: Option<i64>,
 }
 
 // The buffers, by what they are for.
@@ -82,6 +83,10 @@ struct Generator {
     /// The options assert that no buffers overlap, or that all are aligned to 16 bytes.
     assumes_apart: bool,
     assumes_aligned: bool,
+    /// The pitch of rows is rounded down to a multiple of this, where the plugin can see it.
+    pitch_unit: i64,
+    /// Fast-math flags, which the host does not act on.
+    float_flags: &'static str,
     bounds_checks: bool,
     /// Stores only small integers, which still serve when they land on indices or bounds.
     small_results: bool,
@@ -148,6 +153,8 @@ impl Generator {
             puns: false,
             assumes_apart: false,
             assumes_aligned: false,
+            pitch_unit: 1,
+            float_flags: "",
             bounds_checks: false,
             small_results: false,
             synchronises: false,
@@ -182,6 +189,8 @@ impl Generator {
         this.puns = !this.tbaa && this.chance(40);
         this.assumes_apart = this.chance(3);
         this.assumes_aligned = this.chance(5);
+        this.pitch_unit = this.pick(&[1, 1, 1, 2, 4]);
+        this.float_flags = this.pick(&["", " contract"]);
         this.bounds_checks = this.chance(12);
         this.small_results = this.working == E::I32 && this.chance(50);
         this.synchronises = this.chance(18);
@@ -207,7 +216,7 @@ impl Generator {
                 one_index: this.chance(50),
                 // `noalias` lets LLVM move accesses across barriers.
                 noalias: direct && restrict && (input || !this.synchronises) && this.chance(70),
-                aligned: direct && aligned && this.chance(80),
+                alignment: (direct && aligned && this.chance(80)).then(|| this.pick(&[8, 16, 16])),
             };
             this.buffers.push(buffer);
         }

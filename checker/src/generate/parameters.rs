@@ -109,7 +109,8 @@ impl Generator {
         let declared = self.buffers[buffer];
         let attributes = [
             (declared.noalias, " noalias"),
-            (declared.aligned, " align 16"),
+            (declared.alignment == Some(8), " align 8"),
+            (declared.alignment == Some(16), " align 16"),
             (self.tbaa && INPUTS.contains(&buffer), " readonly"),
         ];
         let attributes: String = attributes

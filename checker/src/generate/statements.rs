@@ -61,7 +61,10 @@ impl Generator {
         let ty = self.working;
         if ty.is_float() {
             let operation = self.pick(&["fadd", "fsub"]);
-            return self.code.value(format!("{operation} {ty} {left}, {right}"));
+            return self.code.value(format!(
+                "{operation}{} {ty} {left}, {right}",
+                self.float_flags
+            ));
         }
         let scaled = self.code.value(format!("mul {ty} {left}, 3"));
         let operation = self.pick(&["add", "xor"]);
@@ -110,9 +113,10 @@ impl Generator {
         }
         let right = self.operand(at, field);
         if self.working.is_float() && self.chance(50) {
-            return self
-                .code
-                .value(format!("fmul {} {left}, {right}", self.working));
+            return self.code.value(format!(
+                "fmul{} {} {left}, {right}",
+                self.float_flags, self.working
+            ));
         }
         self.combine(&left, &right)
     }
