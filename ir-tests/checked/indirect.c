@@ -10,7 +10,7 @@ SHARED u32 tiles[32];
 // launch: args=A,B,C,16 fill=A:index32:3
 KERNEL conditional_division(u32 *divisors, u32 *in, u32 *out, long n) {
   u32 sum = 0;
-  EACH (i, n) {
+  EACH(i, n) {
     u32 divisor = divisors[i];
     if (divisor)
       ADD(in[8 / divisor]);
@@ -21,14 +21,14 @@ KERNEL conditional_division(u32 *divisors, u32 *in, u32 *out, long n) {
 // The second divisor is zero until the first store replaces it.
 // launch: args=A,A,16 fill=A:ramp32:1 set=A+0:4:8 set=A+4:4:0
 KERNEL stale_divisor(u32 *divisors, u32 *out, long n) {
-  EACH (i, n)
+  EACH(i, n)
     out[8 / divisors[i]] = 5;
 }
 
 // launch: args=A,B,C,16 fill=A:ramp32:1
 KERNEL conditional_index(u32 *indices, u32 *in, u32 *out, long n) {
   u32 sum = 0;
-  EACH (i, n) {
+  EACH(i, n) {
     if (indices[i] == 1)
       ADD(in[indices[i + 8]]);
     out[i] = sum;
@@ -38,7 +38,7 @@ KERNEL conditional_index(u32 *indices, u32 *in, u32 *out, long n) {
 // launch: args=A,B,C,16 fill=A:ramp32:1
 KERNEL conditional_gather(u32 *indices, u32 *in, u32 *out, long n) {
   u32 sum = 0;
-  EACH (i, n) {
+  EACH(i, n) {
     u32 index = indices[i];
     if (index < 2)
       ADD(in[index]);
@@ -49,7 +49,7 @@ KERNEL conditional_gather(u32 *indices, u32 *in, u32 *out, long n) {
 // launch: args=A,B,C,16 fill=A:ramp32:1
 KERNEL index_from_last_iteration(u32 *indices, u32 *in, u32 *out, long n) {
   u32 sum = 0;
-  EACH (i, n)
+  EACH(i, n)
     indices[i + 1] = ADD(in[indices[i]]) & 7;
   *out = sum;
 }
@@ -57,7 +57,7 @@ KERNEL index_from_last_iteration(u32 *indices, u32 *in, u32 *out, long n) {
 // launch: args=A,B,C,D,16 fill=A:ramp32:1
 KERNEL index_that_cannot_go_first(u32 *indices, u32 *restrict in, u32 *out, u32 *other, long n) {
   u32 sum = 0;
-  EACH (i, n) {
+  EACH(i, n) {
     out[i] = sum;
     ADD(other[indices[i]]);
     indices[2 * i] = in[i] & 7;
@@ -66,13 +66,13 @@ KERNEL index_that_cannot_go_first(u32 *indices, u32 *restrict in, u32 *out, u32 
 
 // launch: args=A,B,B,16 fill=A:ramp32:1
 KERNEL gather_after_scatter(u32 *indices, u32 *in, u32 *out, long n) {
-  EACH (i, n)
+  EACH(i, n)
     out[indices[i] + 1] = in[indices[i]] * 3;
 }
 
 // launch: args=A,B,B+400,16 fill=A:ramp32:1
 KERNEL gather_after_strided_store(u32 *indices, u32 *in, u32 *out, long n) {
-  EACH (i, n)
+  EACH(i, n)
     out[100 * i] = in[100 * indices[i]] * 3;
 }
 
@@ -81,7 +81,7 @@ KERNEL gather_after_strided_store(u32 *indices, u32 *in, u32 *out, long n) {
 // launch: args=A,B+1,B+16,C,16 fill=A:index32:1
 KERNEL scatter_at_the_edge(u32 *indices, u8 *in, u32 *to, u32 *out, long n) {
   u32 sum = 0x1234567;
-  EACH (i, n) {
+  EACH(i, n) {
     to[indices[i]] = sum;
     ADD(in[i]);
   }
@@ -92,7 +92,7 @@ KERNEL scatter_at_the_edge(u32 *indices, u8 *in, u32 *to, u32 *out, long n) {
 // launch: args=A,B,B,16 fill=A:index32:1
 KERNEL accumulator_never_set(u32 *indices, u32 *in, u32 *last, long n) {
   u32 sum = 0;
-  EACH (i, n)
+  EACH(i, n)
     *last = ADD(in[indices[i]]);
 }
 
@@ -165,7 +165,7 @@ KERNEL bound_that_is_never_read(long *bound, u32 *in, u32 *out, long n) {
 // launch: args=A,16 set=A+0:8:@tiles
 KERNEL loaded_pointer_to_shared_memory(u32 **from, long n) {
   u32 *in = *from, sum = 0;
-  EACH (i, n)
+  EACH(i, n)
     tiles[i + 1] = ADD(in[i]);
   *(u32 *)(from + 1) = sum;
 }
@@ -173,11 +173,11 @@ KERNEL loaded_pointer_to_shared_memory(u32 **from, long n) {
 // launch: args=A,A,B,16
 KERNEL loaded_pointer_to_local_memory(u64 *to, u32 **from, u32 *out, long n) {
   u32 local[32], sum = 0;
-  EACH (i, 32)
+  EACH(i, 32)
     local[i] = i;
   *(volatile u64 *)to = (u64)local;
   u32 *in = *from;
-  EACH (i, n)
+  EACH(i, n)
     local[i + 1] = ADD(in[i]);
   *out = sum;
   *to = 0;

@@ -8,14 +8,14 @@
 // launch: args=A,B,16,4294967281
 // launch: args=A,B,16,2147483664
 KERNEL wraps_upward(u32 *in, u32 *out, long n, u32 start) {
-  EACH (i, n)
+  EACH(i, n)
     out[i] = in[start++];
 }
 
 // launch: args=A,B,16,15
 // launch: args=A,B,16,14
 KERNEL wraps_downward(u32 *in, u32 *out, long n, u32 start) {
-  EACH (i, n)
+  EACH(i, n)
     out[i] = in[start--];
 }
 
@@ -24,7 +24,7 @@ KERNEL wraps_downward(u32 *in, u32 *out, long n, u32 start) {
 // launch: args=A,B,16,1
 // launch: args=A,B,16,2
 KERNEL neighbours_wrap(u32 *in, u32 *out, long n, u32 start) {
-  EACH (i, n) {
+  EACH(i, n) {
     out[i] = in[start] - in[start + 2] - in[start - 2];
     start++;
   }
@@ -38,37 +38,37 @@ KERNEL next_lane_wraps(u8 *in, u32 *out, u32 n, u32 stride) {
 
 // launch: args=A,B,16,100,3
 KERNEL subtracts_its_step(u32 *in, u32 *out, long n, long start, int step) {
-  EACH (i, n)
+  EACH(i, n)
     out[i] = in[start -= step];
 }
 
 // launch: args=A,B,16,4294967290
 KERNEL truncated(u32 *in, u32 *out, long n, long start) {
-  EACH (i, n)
+  EACH(i, n)
     out[i] = in[(u32)(start + i)];
 }
 
 // launch: args=A,B,16,4294967290
 KERNEL masked(u32 *in, u32 *out, long n, long start) {
-  EACH (i, n)
+  EACH(i, n)
     out[i] = in[(start + i) & 0xffffffff];
 }
 
 // launch: args=A,B,16,2147483642
 KERNEL shifted(u32 *in, u32 *out, long n, u64 start) {
-  EACH (i, n)
+  EACH(i, n)
     out[i] = in[(long)((start + i) << 32) >> 32];
 }
 
 // launch: args=A,B,16,-1
 KERNEL extended_twice(u32 *in, u32 *out, long n, short start) {
-  EACH (i, n)
+  EACH(i, n)
     out[i] = in[(u32)start + i];
 }
 
 // launch: args=A,B,16,-3
 KERNEL from_the_end(u32 *in, u32 *out, long n, long start) {
-  EACH (i, n) {
+  EACH(i, n) {
     long index = start + i, wrapped = index + n;
     out[i] = in[index < 0 ? wrapped : index];
   }
@@ -76,15 +76,22 @@ KERNEL from_the_end(u32 *in, u32 *out, long n, long start) {
 
 // launch: args=A,B,16,-3
 KERNEL from_the_end_by_mask(u32 *in, u32 *out, long n, long start) {
-  EACH (i, n)
+  EACH(i, n)
     out[i] = in[start + i + (n & (start + i) >> 63)];
 }
 
 // launch: args=A,B,16,1
 // launch: args=A,B,16,2
+// The test for a long loop looks at 32 bits of the count alone, and lets these through.
+// launch: args=A,B,C,2000000000,-2000000000
+KERNEL no_iterations(u32 *in, u32 *scale, u32 *out, int first, int end) {
+  for (int i = first; i < end; i += 2)
+    *out++ = *in++ * *scale;
+}
+
 // launch: args=A,B,16,0
 KERNEL guessed_stride(u32 *in, u32 *out, long n, long stride) {
-  EACH (i, n)
+  EACH(i, n)
     out[i] = in[i * stride];
 }
 
@@ -129,7 +136,7 @@ KERNEL two_bounds(u32 *in, u32 *out, long n, long m, int step) {
 // launch: args=A,B,16,0
 // launch: args=A,B,16,1
 KERNEL leaves_on_a_flag(u32 *in, u32 *out, long n, int leaves) {
-  EACH (i, n) {
+  EACH(i, n) {
     out[i] = in[i];
     if (leaves)
       break;
@@ -140,7 +147,7 @@ KERNEL leaves_on_a_flag(u32 *in, u32 *out, long n, int leaves) {
 // launch: args=A,B,16,40
 KERNEL unused_poison(u32 *in, u32 *out, long n, int shift) {
   int index = 1 << shift;
-  EACH (i, n)
+  EACH(i, n)
     if (in[i] == 1000)
       out[index] = i;
 }

@@ -7,7 +7,7 @@
 
 #define READ(value)                                                                                \
   u32 sum = 0;                                                                                     \
-  EACH (i, n)                                                                                      \
+  EACH(i, n)                                                                                       \
   ADD(value)
 
 SHARED u32 tile[32];
@@ -67,14 +67,14 @@ KERNEL either_pointer(u32 *in, u32 *a, u32 *b, long n) {
 // launch: args=A,A+80,16,8,-1
 KERNEL negative_stride(u32 *in, u32 *out, long n, long m, int stride) {
   READ(in[i]);
-  EACH (j, m)
+  EACH(j, m)
     out[j * stride] = sum;
 }
 
 // launch: args=A,A,16,4,4294967294
 KERNEL index_wraps(u32 *in, u32 *out, long n, long m, u32 start) {
   READ(in[i]);
-  EACH (j, m)
+  EACH(j, m)
     out[start++] = sum;
 }
 
@@ -99,16 +99,16 @@ KERNEL last_store(u32 *in, u32 *out, long n, long m) {
 // launch: args=A+16,A,16,6
 KERNEL triangle(u32 *in, u32 *out, long n, long m) {
   READ(in[i]);
-  EACH (row, m)
-    EACH (j, row)
+  EACH(row, m)
+    EACH(j, row)
       out[j] = sum;
 }
 
 // launch: args=A+64,A,16,5
 KERNEL product_of_counters(u32 *in, u32 *out, long n, long m) {
   READ(in[i]);
-  EACH (row, m)
-    EACH (j, m)
+  EACH(row, m)
+    EACH(j, m)
       out[row * j] = sum;
 }
 
@@ -116,7 +116,7 @@ KERNEL product_of_counters(u32 *in, u32 *out, long n, long m) {
 // launch: args=A+16,A,B,C,D,16,1,0 fill=B:ramp32:1
 KERNEL step_of_zero(u32 *in, u32 *out, u32 *ramp, u8 *bytes, u32 *sums, long n, long m, int step) {
   u32 sum = 0;
-  EACH (i, n)
+  EACH(i, n)
     sums[i] = ADD(in[i] + bytes[i * step]);
   for (long j = 0, count = 0; count < m && ramp[j] != 9; count += step)
     out[j++] = sum;
@@ -179,7 +179,7 @@ KERNEL choice_moves_store_and_bound(u32 *in, u32 *out, u32 *ramp, long n, long m
 
 // launch: args=A,A,B,16,2 set=B+0:4:1000 set=B+4:4:2
 KERNEL later_round(u32 *in, u32 *out, u32 *indices, long n, long rounds) {
-  EACH (round, rounds) {
+  EACH(round, rounds) {
     u32 index = indices[round];
     READ(in[i]);
     out[index] = sum;

@@ -23,14 +23,15 @@ KERNEL stores_pass_a_conditional_load(u32 *in, u32 *out, u32 *last) {
   *last = sum;
 }
 
-// launch: args=A,B,A set=B+0:4:0
-KERNEL stores_pass_a_gather(u32 *in, u32 *index, u32 *out) {
+// launch: args=A,A
+KERNEL stores_pass_a_store(u32 *out, u32 *other) {
   out[0] = 7;
-  out[1] = in[*index];
-  out[2] = out[3] = 8;
+  *other = 9;
+  out[1] = out[2] = out[3] = 8;
 }
 
-// launch: args=A,A-16,16,-1
+// launch: args=A,A-8,16,-1
 KERNEL negative_stride(u32 *in, u32 *out, long n, int stride) {
-  EACH(i, n) out[-i] = in[i * stride] + 1;
+  EACH(i, n)
+    out[-i] = in[i * stride] + 1;
 }

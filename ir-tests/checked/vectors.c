@@ -10,26 +10,26 @@
 // launch: args=A+8,B,16
 // launch: args=A,B+8,16
 KERNEL copy(u32 *in, u32 *out, long n) {
-  EACH (i, n)
+  EACH(i, n)
     out[i] = in[i];
 }
 
 // launch: args=A,B,16,5
 KERNEL odd_stride(u32 *in, u32 *out, long n, int stride) {
-  EACH (i, n)
+  EACH(i, n)
     out[i] = FOUR(in + i * stride);
 }
 
 // launch: args=A,B,16,5
 KERNEL odd_stride_from_aligned_start(aligned32 in, u32 *out, long n, int stride) {
-  EACH (i, n)
+  EACH(i, n)
     out[i] = FOUR(in + i * stride);
 }
 
 // launch: args=A,B,16
 // launch: args=A+2,B,16
 KERNEL batch_of_eight_bytes(u16 *in, u32 *out, long n) {
-  EACH (i, n)
+  EACH(i, n)
     out[i] = in[i] + in[i + 1] + in[i + 2] + in[i + 3] + in[i + 4];
 }
 
@@ -49,7 +49,7 @@ KERNEL aligned_at_another_offset(u32 *in, u32 *out) {
 
 // launch: args=A+4,B,16
 KERNEL accumulators(u32 *sums, u32 *in, long n) {
-  EACH (i, n) {
+  EACH(i, n) {
     sums[0] += in[i];
     sums[1] ^= in[i];
   }
@@ -57,19 +57,19 @@ KERNEL accumulators(u32 *sums, u32 *in, long n) {
 
 // launch: args=A,B,16
 KERNEL first_field_unused(u32 *in, u32 *out, long n) {
-  EACH (i, n)
+  EACH(i, n)
     out[i] = in[4 * i + 1] + in[4 * i + 2] - in[4 * i + 3];
 }
 
 // launch: args=A,B,16
 KERNEL last_field_unused(u32 *in, u32 *out, long n) {
-  EACH (i, n)
+  EACH(i, n)
     out[i] = in[4 * i] + in[4 * i + 1] - in[4 * i + 2];
 }
 
 // launch: args=A,16
 KERNEL field_not_stored(u32 *out, long n) {
-  EACH (i, n)
+  EACH(i, n)
     out[4 * i] = out[4 * i + 1] = out[4 * i + 3] = i;
 }
 
@@ -78,7 +78,7 @@ KERNEL gap_is_written(u32 *p) { p[2] = p[0] + p[1] - p[3]; }
 
 // launch: args=A,B,16
 KERNEL packed_fields(u8 *in, u32 *out, long n) {
-  EACH (i, n) {
+  EACH(i, n) {
     u8 *p = in + 8 * i;
     out[i] = p[0] + *(packed16 *)(p + 3) + p[7];
   }
@@ -86,7 +86,7 @@ KERNEL packed_fields(u8 *in, u32 *out, long n) {
 
 // launch: args=A,B,16
 KERNEL field_across_two_vectors(u32 *in, u32 *out, long n) {
-  EACH (i, n) {
+  EACH(i, n) {
     u32 *p = in + 8 * i;
     out[i] = p[0] + p[1] + p[2] + (*(packed64 *)(p + 3) >> 20);
   }
@@ -102,7 +102,7 @@ KERNEL field_across_two_vectors(u32 *in, u32 *out, long n) {
 KERNEL windows(u16 *in, u32 *out, long n, long pitch) {
   u16 *row = in + THREAD * pitch;
   u32 sum = 0;
-  EACH (i, n)
+  EACH(i, n)
     ADD(FOUR(row + 5 * i) + row[5 * i + 4]);
   *out = sum;
 }
@@ -110,14 +110,15 @@ KERNEL windows(u16 *in, u32 *out, long n, long pitch) {
 // launch: args=A+4,B,11,0
 KERNEL windows_of_a_stencil(u32 *in, u32 *out, long n, long pitch) {
   u32 *row = in + THREAD * pitch, sum = 0;
-  EACH(i, n) ADD(FOUR(row + 4 * i) + row[4 * i + 4]);
+  EACH(i, n)
+    ADD(FOUR(row + 4 * i) + row[4 * i + 4]);
   *out = sum;
 }
 
 // launch: args=A+4,B,C,24,0
 KERNEL windows_beside_aligned_bytes(u32 *in, aligned8 flags, u32 *out, long n, long pitch) {
   u32 *row = in + THREAD * pitch, sum = 0;
-  EACH (i, n)
+  EACH(i, n)
     ADD(FOUR(row + 4 * i) + flags[i]);
   *out = sum;
 }
@@ -126,7 +127,7 @@ KERNEL windows_beside_aligned_bytes(u32 *in, aligned8 flags, u32 *out, long n, l
 KERNEL no_windows_for_packed_records(u8 *in, u32 *out, long n, long pitch) {
   u8 *row = in + THREAD * pitch;
   u32 sum = 0;
-  EACH (i, n)
+  EACH(i, n)
     ADD(*(packed32 *)(row + 9 * i) + *(packed32 *)(row + 9 * i + 4) + row[9 * i + 8]);
   *out = sum;
 }
@@ -135,7 +136,7 @@ KERNEL no_windows_for_packed_records(u8 *in, u32 *out, long n, long pitch) {
 // launch: block=2 args=A,B,16,101
 KERNEL barrier_in_loop(u32 *in, u32 *out, long n, long pitch) {
   u32 *row = in + THREAD * THREAD * pitch, sum = 0;
-  EACH (i, n) {
+  EACH(i, n) {
     ADD(row[i]);
     __syncthreads();
   }
