@@ -82,13 +82,6 @@ KERNEL from_the_end_by_mask(u32 *in, u32 *out, long n, long start) {
 
 // launch: args=A,B,16,1
 // launch: args=A,B,16,2
-// The test for a long loop looks at 32 bits of the count alone, and lets these through.
-// launch: args=A,B,C,2000000000,-2000000000
-KERNEL no_iterations(u32 *in, u32 *scale, u32 *out, int first, int end) {
-  for (int i = first; i < end; i += 2)
-    *out++ = *in++ * *scale;
-}
-
 // launch: args=A,B,16,0
 KERNEL guessed_stride(u32 *in, u32 *out, long n, long stride) {
   EACH(i, n)
@@ -141,6 +134,13 @@ KERNEL leaves_on_a_flag(u32 *in, u32 *out, long n, int leaves) {
     if (leaves)
       break;
   }
+}
+
+// The test for a long loop looks at 32 bits of the count alone, and lets these through.
+// launch: args=A,B,C,2000000000,-2000000000
+KERNEL no_iterations(u32 *in, u32 *scale, u32 *out, int first, int end) {
+  for (int i = first; i < end; i += 2)
+    *out++ = *in++ * *scale;
 }
 
 // The index is poison, but no store uses it.
