@@ -185,14 +185,14 @@ pub fn shifting_pays(survey: &Survey<'_>, stream: usize, depth: i64) -> bool {
         && survey.streams[stream].stride.constant_term().abs() * depth >= least
 }
 
-/// Whether a batch with shifted windows leaves a kernel that has `taken` live words its registers.
-pub fn shifted_batch_fits(motion: &Motion, batch: &Batch, taken: i64) -> bool {
+/// Whether a batch for misaligned addresses leaves a kernel that has `taken` live words its registers.
+pub fn unaligned_batch_fits(motion: &Motion, batch: &Batch, taken: i64) -> bool {
     // Bytes take one more round of shifts, and are unpacked.
     let has_bytes = batch
         .loads
         .iter()
         .any(|load| load.is_shifted && load.piece.alignment < 4);
-    taken + loaded_words(motion, batch) + if has_bytes { VECTOR / 4 } else { 0 } <= SHIFTED_WORDS
+    taken + loaded_words(motion, batch) + if has_bytes { VECTOR / 2 } else { 0 } <= SHIFTED_WORDS
 }
 
 fn work(survey: &Survey<'_>) -> usize {
