@@ -4,12 +4,16 @@ use std::collections::{HashMap, HashSet};
 
 use crate::llvm::{Analyses, Block, IntPredicate, Op, Value};
 
+/// ScalarEvolution takes cubic time over a sequence of loops, so past this many it is not asked.
+pub const MAX_LOOPS: usize = 128;
+
 pub struct Flow {
     /// The reachable blocks in reverse post-order.
     pub order: Vec<Block>,
     position: HashMap<Block, usize>,
     /// Whether every cycle is a natural loop, so that loop info sees all repetition.
     pub is_reducible: bool,
+    pub has_many_loops: bool,
     /// Blocks from which no path returns: error exits.
     dead_ends: HashSet<Block>,
 }
@@ -25,6 +29,12 @@ impl Flow {
                 .filter(|next| position[next] <= position[&block]);
             backward.all(|header| analyses.block_dominates(header, block))
         });
+        let is_header = |block: &&Block| {
+            analyses
+                .loop_of(**block)
+                .is_some_and(|of| of.header() == **block)
+        };
+        let has_many_loops = order.iter().filter(is_header).count() > MAX_LOOPS;
         let mut dead_ends = HashSet::new();
         for &block in order.iter().rev() {
             if block.terminator().op() != Op::Ret
@@ -40,6 +50,7 @@ impl Flow {
             order,
             position,
             is_reducible,
+            has_many_loops,
             dead_ends,
         }
     }

@@ -237,7 +237,10 @@ impl<'m> Linear<'m> {
         if special_register(value, "ntid").is_some() {
             return (1, MAX_BLOCK_SIZE);
         }
-        self.memory.analyses.signed_range(value)
+        match width(value).filter(|_| self.memory.flow.has_many_loops) {
+            Some(bits) => (i64::MIN >> (64 - bits), i64::MAX >> (64 - bits)),
+            None => self.memory.analyses.signed_range(value),
+        }
     }
 
     fn atom(&mut self, atoms: &mut Atoms, value: Value, sign: Sign) -> Option<Form> {

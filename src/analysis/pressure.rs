@@ -11,6 +11,7 @@ const SATURATED: u32 = 255;
 
 pub struct Pressure {
     peaks: HashMap<Block, u32>,
+    peak: u32,
 }
 
 /// Kernel parameters are read from constant memory and conditions have their own registers.
@@ -88,7 +89,10 @@ impl Pressure {
                 peaks.insert(block, peak);
             }
         }
-        Pressure { peaks }
+        Pressure {
+            peak: peaks.values().copied().max().unwrap_or(SATURATED),
+            peaks,
+        }
     }
 
     pub fn in_block(&self, block: Block) -> u32 {
@@ -96,6 +100,6 @@ impl Pressure {
     }
 
     pub fn peak(&self) -> u32 {
-        self.peaks.values().copied().max().unwrap_or(SATURATED)
+        self.peak
     }
 }

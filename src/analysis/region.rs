@@ -59,7 +59,9 @@ pub fn is_copyable(memory: &Memory<'_>, instruction: Value) -> bool {
         .is_some_and(|callee| !callee.is_declaration())
         && !instruction.call_will_return();
     let may_stop = may_not_return || effect.may_stop && instruction.callee().is_none();
-    let is_unique = instruction.op() == Op::Alloca || instruction.ty().is_token() || instruction.callee().is_some_and(forbids);
+    let is_unique = instruction.op() == Op::Alloca
+        || instruction.ty().is_token()
+        || instruction.callee().is_some_and(forbids);
     !(effect.pinned || may_stop || is_unique)
 }
 

@@ -4,9 +4,11 @@
 //! joins blocks, iterations, and stores with the loads that follow, and it cuts the blocks at its
 //! ends. Either is allowed by the `contract` flag, but would change the last bits of results.
 
+use std::collections::HashMap;
+
 use super::region::Region;
 use super::streams::Stream;
-use crate::llvm::{Flag, Op, Value};
+use crate::llvm::{Block, Flag, Function, Op, Value};
 
 pub fn is_product(value: Value) -> bool {
     value.op() == Op::FMul && value.has(Flag::Contract)
@@ -30,8 +32,40 @@ fn is_telling(mut value: Value) -> bool {
     is_product(value) || value.is_constant()
 }
 
+/// By block: each product with a sum of that block which does not directly follow it.
+#[derive(Default)]
+pub struct LoneProducts(HashMap<Block, Vec<(Value, Value)>>);
+
+impl LoneProducts {
+    pub fn find(function: Function) -> LoneProducts {
+        let mut found = LoneProducts::default();
+        for product in function.instructions().filter(|&at| is_product(at)) {
+            let apart = sums(product)
+                .into_iter()
+                .filter(|&sum| sum.block() == product.block() && product.next() != Some(sum));
+            found
+                .0
+                .entry(product.block())
+                .or_default()
+                .extend(apart.map(|sum| (product, sum)));
+        }
+        found
+    }
+
+    /// A sum that cutting the block in front of `at` would part from its product.
+    fn parted_at(&self, at: Value) -> Option<Value> {
+        let is_parted =
+            |&&(product, sum): &&(Value, Value)| product.comes_before(at) && at.comes_before(sum);
+        self.0
+            .get(&at.block())?
+            .iter()
+            .find(is_parted)
+            .map(|&(_, sum)| sum)
+    }
+}
+
 /// A sum whose rounding a copy might change.
-pub fn disturbed(region: &Region, streams: &[Stream]) -> Option<Value> {
+pub fn disturbed(region: &Region, streams: &[Stream], lone: &LoneProducts) -> Option<Value> {
     let is_inside = |value: &Value| region.position(*value).is_some();
     let passed_on = |phi: Value| {
         region.resolved.get(&phi).copied().or_else(|| {
@@ -48,11 +82,6 @@ pub fn disturbed(region: &Region, streams: &[Stream]) -> Option<Value> {
             .take(8)
             .any(is_telling)
     };
-    let first = region.instructions[0];
-    let mut before = first
-        .block()
-        .instructions()
-        .take_while(|&at| region.cycle.is_none() && at != first);
     let in_region = region.instructions.iter().find_map(|&at| match at.op() {
         Op::Phi if is_joined(at) => sums(at).into_iter().find(is_inside),
         _ if is_product(at) => sums(at)
@@ -60,7 +89,6 @@ pub fn disturbed(region: &Region, streams: &[Stream]) -> Option<Value> {
             .find(|sum| sum.block() != at.block() || !is_inside(sum)),
         _ => None,
     });
-    let is_cut_off = |sum: &Value| sum.block() == first.block() && first.comes_before(*sum);
     let forwarded = |stream: &Stream| {
         let stores: Vec<_> = stream
             .stores()
@@ -89,9 +117,11 @@ pub fn disturbed(region: &Region, streams: &[Stream]) -> Option<Value> {
             .filter(may_follow)
             .find_map(|load| sums(load.instruction).pop())
     };
+    let at_start = || {
+        lone.parted_at(region.instructions[0])
+            .filter(|_| region.cycle.is_none())
+    };
     in_region
-        .or_else(|| {
-            before.find_map(|at| is_product(at).then(|| sums(at).into_iter().find(is_cut_off))?)
-        })
+        .or_else(at_start)
         .or_else(|| streams.iter().find_map(forwarded))
 }

@@ -2,13 +2,12 @@
 
 use super::{Run, Stage, choices};
 use crate::analysis::aliasing::Memory;
+use crate::analysis::flow::MAX_LOOPS;
 use crate::analysis::invariance::Invariance;
-use crate::analysis::pattern::divergent_values;
 use crate::llvm::{Function, Op, Place, Value};
 use crate::plan::explain::Account;
 use crate::plan::hints::Hint;
 use crate::plan::policy::Policy;
-use crate::plan::registers::Registers;
 use crate::plan::survey::Context;
 use crate::plan::{adjacent, regions};
 use crate::remarks::{Remark, RemarkKind, Remarks};
@@ -38,26 +37,20 @@ pub fn optimize(run: &Run<'_>, function: Function, remarks: &mut Remarks) {
     let memory = run.memory(function);
     let invariance = Invariance::new(&memory);
     let mut copied = Vec::new();
-    if may_copy && memory.flow.is_reducible {
-        let context = Context {
-            memory: &memory,
-            policy: &policy,
-            invariance: &invariance,
-            divergent: divergent_values(&memory),
-            registers: Registers::new(&memory, run.kernels.register_limit(function)),
-        };
-        copied = regions::plan(&context, &mut account);
-    } else if may_copy {
-        let remark = Remark::new(
-            RemarkKind::Missed,
-            "NotGuarded",
-            "no fast copies: the function has a cycle with two entries",
-        );
-        account.remarks.emit(
-            function,
-            None,
-            remark.with_remedy(Some("do not jump into loops")),
-        );
+    match unsuitable_flow(&memory) {
+        _ if !may_copy => {}
+        Some(remark) => account.remarks.emit(function, None, remark),
+        None => {
+            copied = regions::plan(
+                &Context::new(
+                    &memory,
+                    &policy,
+                    &invariance,
+                    run.kernels.register_limit(function),
+                ),
+                &mut account,
+            )
+        }
     }
     if !function.has_attribute(Place::Function, GUARDED) {
         explain_misses(run, &memory, &invariance, &policy, &mut account);
@@ -84,6 +77,26 @@ pub fn optimize(run: &Run<'_>, function: Function, remarks: &mut Remarks) {
         function.set_attribute_text(Place::Function, GUARDED, "");
         prepare::clean_up(&run.workspace, function);
     }
+}
+
+/// Why a function can have no fast copies at all.
+fn unsuitable_flow(memory: &Memory<'_>) -> Option<Remark> {
+    let (cause, remedy) = match &memory.flow {
+        flow if flow.has_many_loops => (format!("more than {MAX_LOOPS} loops"), "split it"),
+        flow if !flow.is_reducible => (
+            "a cycle with two entries".to_owned(),
+            "do not jump into loops",
+        ),
+        _ => return None,
+    };
+    Some(
+        Remark::new(
+            RemarkKind::Missed,
+            "NotGuarded",
+            format!("no fast copies: the function has {cause}"),
+        )
+        .with_remedy(Some(remedy)),
+    )
 }
 
 /// The plain loads that may be from global memory.

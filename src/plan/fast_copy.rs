@@ -247,7 +247,7 @@ impl<'m> Draft<'m> {
                 limits::MAX_PAIRS,
             ));
         }
-        if let Some(sum) = rounding::disturbed(region, &survey.streams) {
+        if let Some(sum) = rounding::disturbed(region, &survey.streams, &context.lone_products) {
             return Err(Refusal::Rounding(sum));
         }
         let mut guard = main_guard(&survey, &motion);

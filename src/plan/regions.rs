@@ -122,14 +122,16 @@ impl Finder<'_, '_> {
                 .is_some_and(|pointer| self.context.memory.may_be_global(pointer))
     }
 
+    fn has_room(&self) -> Result<(), Refusal> {
+        let full = Refusal::Limit("fast copies in one function", limits::MAX_COPIES);
+        (self.found.len() < limits::MAX_COPIES)
+            .then_some(())
+            .ok_or(full)
+    }
+
     /// Keeps the wanted copies of a region.
     fn accept(&mut self, region: &Region, only_wide: bool) -> Result<(), Refusal> {
-        if self.found.len() >= limits::MAX_COPIES {
-            return Err(Refusal::Limit(
-                "fast copies in one function",
-                limits::MAX_COPIES,
-            ));
-        }
+        self.has_room()?;
         let (wanted, unwanted): (Vec<_>, Vec<_>) = drafts(self.context, region, only_wide)?
             .into_iter()
             .partition(Draft::is_wanted);
@@ -256,6 +258,7 @@ impl Finder<'_, '_> {
             if accesses < if may_tag { 1 } else { 3 } {
                 return Err(Refusal::Unprofitable);
             }
+            self.has_room()?;
             let region = Region::of_trace(run.clone());
             match drafts(self.context, &region, only_wide) {
                 Ok(drafts) => {

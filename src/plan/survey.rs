@@ -15,9 +15,10 @@ use crate::analysis::atoms::{Atom, Atoms, UNBOUNDED};
 use crate::analysis::fixed::{Cover, Fixed, Recipes};
 use crate::analysis::invariance::Invariance;
 use crate::analysis::linear::{Linear, Scope};
-use crate::analysis::pattern::{Pattern, Patterns};
+use crate::analysis::pattern::{Pattern, Patterns, divergent_values};
 use crate::analysis::poly::Poly;
 use crate::analysis::region::Region;
+use crate::analysis::rounding::LoneProducts;
 use crate::analysis::streams::{Access, MAX_DISTANCE, Stream, Streams};
 use crate::llvm::Value;
 
@@ -28,6 +29,25 @@ pub struct Context<'m> {
     pub invariance: &'m Invariance<'m>,
     pub divergent: HashSet<Value>,
     pub registers: Registers,
+    pub lone_products: LoneProducts,
+}
+
+impl<'m> Context<'m> {
+    pub fn new(
+        memory: &'m Memory<'m>,
+        policy: &'m Policy,
+        invariance: &'m Invariance<'m>,
+        register_limit: Option<i64>,
+    ) -> Context<'m> {
+        Context {
+            memory,
+            policy,
+            invariance,
+            divergent: divergent_values(memory),
+            registers: Registers::new(memory, register_limit),
+            lone_products: LoneProducts::find(memory.function),
+        }
+    }
 }
 
 /// What a survey takes for granted, or must not.

@@ -255,10 +255,21 @@ impl Layouts<'_> {
                 }
             })
         };
-let is_small = |batch: &Batch| taken.is_none_or(|taken| cost::unaligned_batch_fits(self.motion, batch, taken));
-        let depths = || std::iter::successors(Some(depth), |&depth| (depth > 1).then_some(depth / 2));
-        let narrow = || depths().map(|depth| self.batch(depth, proved)).find(|batch| batch.depth == 1 || is_small(batch));
-        let mut deep = depths().map(shifted).find(|batch| batch.reserve > 0 && is_small(batch)).or_else(narrow).unwrap_or_default();
+        let is_small = |batch: &Batch| {
+            taken.is_none_or(|taken| cost::unaligned_batch_fits(self.motion, batch, taken))
+        };
+        let depths =
+            || std::iter::successors(Some(depth), |&depth| (depth > 1).then_some(depth / 2));
+        let narrow = || {
+            depths()
+                .map(|depth| self.batch(depth, proved))
+                .find(|batch| batch.depth == 1 || is_small(batch))
+        };
+        let mut deep = depths()
+            .map(shifted)
+            .find(|batch| batch.reserve > 0 && is_small(batch))
+            .or_else(narrow)
+            .unwrap_or_default();
         let depth = deep.depth;
         let tail = self.batch(self.tail_depth(&deep), proved);
         let mut batches = Vec::new();
