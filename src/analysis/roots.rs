@@ -119,6 +119,21 @@ fn holds_pointers(ty: Type) -> bool {
         || ty.fields().into_iter().any(holds_pointers)
 }
 
+/// The value that an `extractvalue` takes, if an `insertvalue` in sight put it there.
+fn inserted_member(extract: Value) -> Option<Value> {
+    const MAX_MEMBERS: usize = 64;
+    let path = (extract.op() == Op::ExtractValue).then(|| extract.indices())?;
+    let earlier = std::iter::successors(Some(extract.operand(0)), |built| {
+        (built.op() == Op::InsertValue).then(|| built.operand(0))
+    });
+    let overlaps = |insert: &Value| insert.indices().iter().zip(&path).all(|(a, b)| a == b);
+    let last = earlier
+        .take(MAX_MEMBERS)
+        .filter(|built| built.op() == Op::InsertValue)
+        .find(overlaps)?;
+    (last.indices() == path).then(|| last.operand(1))
+}
+
 /// Whether an integer that may hold an address could become a pointer again.
 fn may_become_pointer(integer: Value) -> bool {
     const MAX_FOLLOWED: usize = 4096;
@@ -340,7 +355,11 @@ impl Roots {
                 let exact = self
                     .member(instruction)
                     .filter(|_| instruction.ty().is_pointer());
-                return exact.map_or_else(|| self.of_operands(instruction), RootSet::of);
+                let inserted = || inserted_member(instruction).map(|member| self.of(member));
+                return exact
+                    .map(RootSet::of)
+                    .or_else(inserted)
+                    .unwrap_or_else(|| self.of_operands(instruction));
             }
             Op::ExtractValue => {}
             _ => return self.visit_unknown(instruction),

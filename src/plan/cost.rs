@@ -25,9 +25,9 @@ const TIGHT_BATCH_WORDS: i64 = 8;
 /// Kernels with this many live words have 32 registers with little to spare: with the larger
 /// batch, `horner_downward` (16 words) takes 40.
 const CROWDED_WORDS: std::ops::RangeInclusive<i64> = 16..=24;
-/// The same where registers are free. With 16, 32, 64 and 128: `matvec` 3.5, 4.0, 4.2, 3.9;
-/// `matvec_transposed` 5.8, 9.8, 10.5, 12.6; `nearest_centre` when misaligned 1.9 at 32, 1.0 at 128.
-const ROOMY_BATCH_WORDS: i64 = 64;
+/// The same where 64 registers are free. With 16, 32 and 64: `matvec` 3.5, 4.0, 4.2;
+/// `matvec_transposed` 5.8, 9.8, 10.5; but with 64, two products in one loop spill.
+const ROOMY_BATCH_WORDS: i64 = 32;
 /// The live words up to which shifted windows fit in 32 registers: `row_max_odd` has 29 and fits,
 /// `gram` would have 34 and takes 40 registers.
 const SHIFTED_WORDS: i64 = 30;
@@ -120,7 +120,7 @@ pub fn depth(
         || CROWDED_WORDS.contains(&peak)
         || survey.memory.launch.is_none();
     let budget = match (is_roomy, is_tight) {
-        (true, _) => ROOMY_BATCH_WORDS,
+        (true, _) => ROOMY_BATCH_WORDS.min(REGISTERS - peak - OVERHEAD_WORDS / 2),
         (false, true) => TIGHT_BATCH_WORDS,
         (false, false) => BATCH_WORDS,
     };
@@ -186,13 +186,25 @@ pub fn shifting_pays(survey: &Survey<'_>, stream: usize, depth: i64) -> bool {
 }
 
 /// Whether a batch for misaligned addresses leaves a kernel that has `taken` live words its registers.
-pub fn unaligned_batch_fits(motion: &Motion, batch: &Batch, taken: i64) -> bool {
+pub fn unaligned_batch_fits(motion: &Motion, batch: &Batch, taken: i64, is_roomy: bool) -> bool {
     // Bytes take one more round of shifts, and are unpacked.
     let has_bytes = batch
         .loads
         .iter()
         .any(|load| load.is_shifted && load.piece.alignment < 4);
-    taken + loaded_words(motion, batch) + if has_bytes { VECTOR / 2 } else { 0 } <= SHIFTED_WORDS
+    taken + loaded_words(motion, batch) + if has_bytes { VECTOR / 2 } else { 0 }
+        <= if is_roomy {
+            REGISTERS - OVERHEAD_WORDS
+        } else {
+            SHIFTED_WORDS
+        }
+}
+
+/// Whether a loop gains from a version for misaligned addresses. Scalar stores along a row leave
+/// little to gain: `rms_norm_rows` 1.13, `scan_rows` 1.04, `blend_by_lambda` 1.00.
+pub fn unaligned_version_pays(survey: &Survey<'_>) -> bool {
+    !(0..survey.streams.len())
+        .any(|stream| survey.streams[stream].is_written() && is_row_walk(survey, stream))
 }
 
 fn work(survey: &Survey<'_>) -> usize {
@@ -221,7 +233,7 @@ pub fn loop_pays(survey: &Survey<'_>, motion: &Motion, resident: &Batch, batch: 
             .iter()
             .any(|&at| !survey.memory.effect(at).writes.is_empty());
     let overlaps_latency = is_serial
-        && batch.depth > 1
+        && (batch.depth > 1 || unrolling(survey) >= SHALLOW_ITERATIONS)
         && loaded_words(motion, batch) > 0
         && work(survey) <= LIGHT_WORK * accesses;
     // Widening only what a whole warp shares is too little for an inner loop: `convolve_2d` 0.90.

@@ -6,119 +6,26 @@ use super::batch::Batch;
 use super::cost;
 use super::fast_copy::Draft;
 use super::policy::Policy;
+use super::refusal::{Refusal, describe};
 use crate::analysis::aliasing::Memory;
 use crate::analysis::effects::Reveals;
 use crate::analysis::given::Source;
 use crate::analysis::invariance::Obstacle;
 use crate::analysis::pattern::Spread;
-use crate::llvm::{Op, Value};
+use crate::llvm::{Location, Op, Value};
 use crate::options::Guards;
 use crate::remarks::{Remark, RemarkKind, Remarks};
-
-/// Why a region gets no fast copy.
-#[derive(Clone, Copy, Debug)]
-pub enum Refusal {
-    Shape,
-    Pinned(Value),
-    /// This branch depends on what no guard can know.
-    UnknownExit(Value),
-    /// A load cannot pass a store.
-    Blocked(Value, Value),
-    /// There are more of these than the limit.
-    Limit(&'static str, usize),
-    /// The guard could never pass.
-    Hopeless,
-    /// It would need a test, under `guards=never`.
-    Forbidden,
-    /// It might change which product this sum is fused with.
-    Rounding(Value),
-    /// It might need more registers than a large block has.
-    Registers,
-    Short,
-    Unprofitable,
-}
 
 /// Emits the remarks of one function, and remembers what became of each load.
 pub struct Account<'r> {
     pub remarks: &'r mut Remarks,
     /// Loads that a fast copy tags.
     tagged: HashSet<Value>,
+    /// Their pointers and source lines, which the leftovers of unrolling share.
+    tagged_places: HashSet<(String, Option<Location>)>,
     /// Accesses whose width a remark has explained.
     explained: HashSet<Value>,
     refused: HashMap<Value, Refusal>,
-}
-
-/// How a remark names an instruction that stands in the way.
-pub fn describe(memory: &Memory<'_>, instruction: Value) -> String {
-    let what = match (instruction.op(), instruction.callee()) {
-        (_, Some(callee)) => format!("the call of `{}`", callee.name()),
-        _ if instruction.assembly().is_some() => "inline assembly".to_owned(),
-        _ if instruction.is_volatile() => format!(
-            "the volatile access through `{}`",
-            memory.name_accessed(instruction)
-        ),
-        (Op::Store, _) if instruction.is_plain_access() => {
-            format!("the store through `{}`", memory.name_accessed(instruction))
-        }
-        _ if instruction.address().is_some() => format!(
-            "the atomic access through `{}`",
-            memory.name_accessed(instruction)
-        ),
-        (Op::Call | Op::Invoke, _) => "an indirect call".to_owned(),
-        (Op::Fence, _) => "a fence".to_owned(),
-        (Op::FAdd | Op::FSub, _) => "a sum".to_owned(),
-        (Op::Br, _) => "the branch".to_owned(),
-        _ => "an instruction".to_owned(),
-    };
-    instruction
-        .location()
-        .map_or(what.clone(), |at| format!("{what} at line {}", at.line))
-}
-
-impl Refusal {
-    fn words(self, memory: &Memory<'_>) -> (String, Option<&'static str>) {
-        match self {
-            Refusal::Shape => (
-                "its control flow or its bounds are too irregular".into(),
-                Some("use one counter and one bound"),
-            ),
-            Refusal::Pinned(by) => (
-                format!("{} must not be copied or passed", describe(memory, by)),
-                Some("move it out of the loop"),
-            ),
-            Refusal::UnknownExit(branch) => (
-                format!(
-                    "{} depends on values that are not known in advance",
-                    describe(memory, branch)
-                ),
-                Some("compute the number of iterations first"),
-            ),
-            Refusal::Blocked(load, by) => (
-                format!(
-                    "the loads of `{}` cannot pass {}",
-                    memory.name_accessed(load),
-                    describe(memory, by)
-                ),
-                Some("use __restrict__ if they never overlap"),
-            ),
-            Refusal::Limit(what, most) => (
-                format!("there are more than {most} {what}"),
-                Some("split the code, or use __restrict__"),
-            ),
-            Refusal::Hopeless => ("its guard could never pass".into(), None),
-            Refusal::Forbidden => ("guards are off".into(), Some("use guards=profitable")),
-            Refusal::Registers => (
-                "its registers might keep large blocks from launching".into(),
-                Some("state the block size with __launch_bounds__"),
-            ),
-            Refusal::Rounding(sum) => (
-                format!("it might change how {} is rounded", describe(memory, sum)),
-                Some("write the fused operations with fma(), or use -ffp-contract=on"),
-            ),
-            Refusal::Short => ("it has too few iterations".into(), None),
-            Refusal::Unprofitable => ("a guard would cost more than it gains".into(), None),
-        }
-    }
 }
 
 impl<'r> Account<'r> {
@@ -126,6 +33,7 @@ impl<'r> Account<'r> {
         Account {
             remarks,
             tagged: HashSet::new(),
+            tagged_places: HashSet::new(),
             explained: HashSet::new(),
             refused: HashMap::new(),
         }
@@ -158,6 +66,8 @@ impl<'r> Account<'r> {
 
     pub fn tagged(&mut self, memory: &Memory<'_>, load: Value, source: Source) {
         self.tagged.insert(load);
+        self.tagged_places
+            .insert((memory.name_accessed(load), load.location()));
         let text = format!(
             "tagged the load of `{}` as invariant (source: {source})",
             memory.name_accessed(load)
@@ -220,7 +130,12 @@ impl<'r> Account<'r> {
         for load in instructions.filter(|at| at.op() == Op::Load) {
             self.refused.entry(load).or_insert(refusal);
         }
-        if is_loop && !matches!(refusal, Refusal::Short) || matches!(refusal, Refusal::Limit(..)) {
+        if is_loop && !matches!(refusal, Refusal::Short)
+            || matches!(
+                refusal,
+                Refusal::Limit(..) | Refusal::Registers | Refusal::Rounding(_)
+            )
+        {
             let (reason, remedy) = refusal.words(memory);
             let text = format!(
                 "no fast copy of this {}: {reason}",
@@ -419,7 +334,14 @@ impl<'r> Account<'r> {
         load: Value,
         obstacle: Option<Obstacle>,
     ) {
-        if self.tagged.contains(&load) {
+        let is_leftover =
+            load.location().is_some() || matches!(self.refused.get(&load), Some(Refusal::Short));
+        if self.tagged.contains(&load)
+            || is_leftover
+                && self
+                    .tagged_places
+                    .contains(&(memory.name_accessed(load), load.location()))
+        {
             return;
         }
         let (reason, remedy) = match obstacle {

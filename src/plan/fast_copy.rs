@@ -1,9 +1,9 @@
 //! Plans the fast copy of one region: what moves, what is tested, and whether that pays.
 
 use super::batch::Batch;
-use super::explain::Refusal;
 use super::guard::{Guard, Test};
 use super::motion::{self, Motion};
+use super::refusal::Refusal;
 use super::registers::Bound;
 use super::survey::{Context, Premises, Survey};
 use super::thread_writes::ThreadWrites;
@@ -265,33 +265,18 @@ impl<'m> Draft<'m> {
             widths: &widths,
         };
         let resident = layouts.resident();
-        let (mut screen, mut is_long) = (Vec::new(), Guard::default());
         let is_roomy = context.registers.is_roomy(context, &survey);
-        let mut versions = Vec::new();
-        let pays = if region.cycle.is_some() {
-            let depth = cost::depth(
-                &survey,
-                &motion,
-                &layouts.sample(),
-                context.registers.peak(),
+        let (mut screen, mut is_long) = (Vec::new(), Guard::default());
+        let (versions, pays) = if region.cycle.is_some() {
+            // Where the strides are guessed, a second copy takes the other cases.
+            let (versions, pays) = layouts.of_loop(
+                &context.registers,
+                &resident,
                 is_roomy,
-            );
-            let pays = |version: &Version| {
-                version
-                    .batches
-                    .iter()
-                    .any(|batch| cost::loop_pays(&survey, &motion, &resident, batch))
-            };
-            let (aligned, unaligned) = (
-                layouts.aligned(depth),
-                layouts.unaligned(
-                    depth,
-                    (!is_roomy && survey.policy.choices.depth.is_none())
-                        .then(|| context.registers.taken(&survey)),
-                ),
+                !premises.constants.is_empty(),
             );
             let least = cost::least_trips(&survey)
-                .max(aligned.batches.last().map_or(1, |batch| batch.depth));
+                .max(versions[0].batches.last().map_or(1, |batch| batch.depth));
             if survey
                 .atoms
                 .bounds(&survey.trips.count)
@@ -301,20 +286,7 @@ impl<'m> Draft<'m> {
             }
             screen = survey.trips.screen(&survey.atoms, least);
             is_long.within(&survey.atoms, &survey.trips.count, (1, MAX_DISTANCE));
-            // Where the strides are guessed, a second copy takes the other cases.
-            let needs_other = if aligned.guard.is_empty() {
-                unaligned.batches[0].until.is_some()
-            } else {
-                premises.constants.is_empty()
-            };
-            let is_shifted_better = aligned.guard.is_empty() && needs_other;
-            versions.extend((!is_shifted_better).then_some(aligned));
-            versions.extend(
-                (needs_other && (is_shifted_better || pays(&unaligned))).then_some(unaligned),
-            );
-            versions.iter().any(pays)
-                || survey.policy.choices.depth.is_some()
-                    && versions[0].batches[0].transfers().next().is_some()
+            (versions, pays)
         } else {
             let version = layouts.aligned(1);
             let pays = cost::trace_pays(
@@ -322,8 +294,7 @@ impl<'m> Draft<'m> {
                 cost::waits(&survey, &motion),
                 guard.len() + version.guard.len(),
             );
-            versions.push(version);
-            pays
+            (vec![version], pays)
         };
         let batches = versions.iter().flat_map(|version| &version.batches);
         let added = batches

@@ -15,6 +15,7 @@ pub mod motion;
 
 pub mod pieces;
 pub mod policy;
+pub mod refusal;
 pub mod regions;
 pub mod registers;
 pub mod survey;

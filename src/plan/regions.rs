@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::explain::{Account, Refusal};
+use super::explain::Account;
 use super::fast_copy::{Draft, FastCopy};
+use super::refusal::Refusal;
 use super::survey::{Context, Premises};
 use super::{cost, limits};
 use crate::analysis::region::{Region, Uncopyable, is_copyable, likely_successor};

@@ -3,11 +3,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::explain::Refusal;
 use super::footprint::{Limits, span_of_stream};
 use super::guard::{Guard, Span};
 use super::limits;
 use super::policy::Policy;
+use super::refusal::Refusal;
 use super::registers::Registers;
 use super::trips::Trips;
 use crate::analysis::aliasing::Memory;

@@ -6,6 +6,7 @@ use super::guard::{Guard, Test};
 use super::hints::Hint;
 use super::motion::Motion;
 use super::pieces::Aligned;
+use super::registers::Registers;
 use super::survey::{Context, Survey};
 use crate::analysis::alignment::Alignment;
 use crate::analysis::given::Source;
@@ -234,9 +235,9 @@ impl Layouts<'_> {
         }
     }
 
-    /// The version that needs no more alignment than is proved. If registers are scarce, `taken`
-    /// says how many words the loop has live.
-    pub fn unaligned(&self, depth: i64, taken: Option<i64>) -> Version {
+    /// The version that needs no more alignment than is proved. Its batches are as deep as
+    /// `is_small` allows.
+    fn unaligned(&self, depth: i64, is_small: impl Fn(&Batch) -> bool) -> Version {
         let survey = self.survey;
         let proved = |stream: usize| Layout::Aligned(self.widths[stream].proved);
         let shifts = |stream: usize, depth: i64| {
@@ -254,9 +255,6 @@ impl Layouts<'_> {
                     proved(stream)
                 }
             })
-        };
-        let is_small = |batch: &Batch| {
-            taken.is_none_or(|taken| cost::unaligned_batch_fits(self.motion, batch, taken))
         };
         let depths =
             || std::iter::successors(Some(depth), |&depth| (depth > 1).then_some(depth / 2));
@@ -294,5 +292,41 @@ impl Layouts<'_> {
             guard: Guard::default(),
             batches,
         }
+    }
+
+    /// The versions of a loop, and whether any of them pays.
+    pub fn of_loop(
+        &self,
+        registers: &Registers,
+        resident: &Batch,
+        is_roomy: bool,
+        only_aligned: bool,
+    ) -> (Vec<Version>, bool) {
+        let Layouts { survey, motion, .. } = *self;
+        let is_chosen = survey.policy.choices.depth.is_some();
+        let depth = cost::depth(survey, motion, &self.sample(), registers.peak(), is_roomy);
+        let pays = |version: &Version| {
+            let moves = |batch: &Batch| is_chosen && batch.transfers().next().is_some();
+            version
+                .batches
+                .iter()
+                .any(|batch| moves(batch) || cost::loop_pays(survey, motion, resident, batch))
+        };
+        let taken = registers.taken(survey);
+        let aligned = self.aligned(depth);
+        let unaligned = self.unaligned(depth, |batch| {
+            cost::unaligned_batch_fits(motion, batch, taken, is_roomy || is_chosen)
+        });
+        let has_use = !only_aligned && cost::unaligned_version_pays(survey) && pays(&unaligned);
+        let versions = match (has_use, aligned.guard.is_empty()) {
+            (true, false) => vec![aligned, unaligned],
+            // Where no test of alignment is allowed, windows still widen.
+            (true, true) if unaligned.batches.iter().any(|batch| batch.reserve > 0) => {
+                vec![unaligned]
+            }
+            _ => vec![aligned],
+        };
+        let any_pays = versions.iter().any(pays);
+        (versions, any_pays)
     }
 }

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use crate::analysis::atoms::Atom;
 use crate::analysis::poly::{AtomId, Poly};
-use crate::llvm::{Builder, IntPredicate, Op, Value, space};
+use crate::llvm::{Block, Builder, IntPredicate, Op, Value, space};
 use crate::plan::fast_copy::FastCopy;
 use crate::plan::guard::{Guard, Test};
 
@@ -188,8 +188,15 @@ impl<'a> Evaluator<'a> {
         all(builder, polys.iter().map(&mut test).collect::<Vec<_>>())
     }
 
+    /// Goes on in a new block of this name if the guard passes.
+    pub fn pass(&mut self, guard: &Guard, otherwise: Block, name: &str) {
+        let passed = otherwise.new_before(name);
+        self.builder.branch(self.guard(guard), passed, otherwise);
+        self.builder.move_to_end(passed);
+    }
+
     /// Whether all tests pass.
-    pub fn guard(&mut self, guard: &Guard) -> Value {
+    fn guard(&mut self, guard: &Guard) -> Value {
         let builder = self.builder;
         let mut passes = Vec::from_iter(guard.is_hopeless.then(|| builder.boolean(false)));
         for (poly, &(low, high)) in &guard.ranges {

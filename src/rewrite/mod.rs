@@ -5,6 +5,7 @@ mod batch;
 mod bytes;
 pub mod contexts;
 pub mod fast_copy;
+mod fast_loop;
 mod guard;
 pub mod loads;
 pub mod merge;

@@ -53,14 +53,8 @@ fn repair(unit: Unit, level: u8) -> Result<(Unit, Vec<Remark>), String> {
     if level > 0 {
         faulty.run_passes(BEFORE_REPAIR, None, false)?;
     }
-    let repaired = faulty.clone();
-    if !repaired.repair()? {
-        return Ok((unit, Vec::new()));
-    }
-    // The whole optimizer starts with the same stage, and returns its remarks.
-    let mut remarks = driver::optimize(faulty.module(), &Options::default(), None)?.emitted;
-    remarks.retain(|remark| remark.name == "Repaired");
-    Ok((repaired, remarks))
+    let remarks = driver::repair(faulty.module()).emitted;
+    Ok((if remarks.is_empty() { unit } else { faulty }, remarks))
 }
 
 impl Program {

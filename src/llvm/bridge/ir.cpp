@@ -15,7 +15,15 @@
 using namespace llvm;
 
 // In the order of `Flag` in value.rs.
-enum class Flag : unsigned { NoSignedWrap, NoUnsignedWrap, NonNegative, Convergent, Reads, Writes, Contract };
+enum class Flag : unsigned {
+  NoSignedWrap,
+  NoUnsignedWrap,
+  NonNegative,
+  Convergent,
+  Reads,
+  Writes,
+  Contract
+};
 // In the order of `RemarkKind` in diagnostics.rs.
 enum class RemarkKind : unsigned { Done, Missed, Fact };
 

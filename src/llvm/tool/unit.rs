@@ -153,11 +153,6 @@ impl Unit {
         self.take_errors()
     }
 
-    /// Runs the plugin's early stage, and returns whether it changed anything.
-    pub fn repair(&self) -> Result<bool, String> {
-        crate::driver::run_named_pass(self.module(), "ptx-repair-args", "", "")
-    }
-
     /// A copy that holds only this function and what it needs.
     pub fn extract(&self, name: &str) -> Result<Unit, String> {
         let copy = self.clone();

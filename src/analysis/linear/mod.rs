@@ -6,6 +6,9 @@
 //! conditions, nor for a load that is fixed only once a guard has passed, so it supplies the
 //! bounds of the atoms and this file supplies the forms.
 
+mod idioms;
+mod induction;
+
 use std::collections::HashMap;
 
 use super::aliasing::Memory;
@@ -13,7 +16,7 @@ use super::atoms::{Atom, Atoms, Bounds, MAX_BLOCK_SIZE};
 use super::effects::special_register;
 use super::fixed::{Cover, Fixed, MAX_DEPTH, Recipes};
 use super::poly::Poly;
-use crate::llvm::{Block, Flag, IntPredicate, Op, Value, space};
+use crate::llvm::{Flag, Op, Value, space};
 
 /// Larger polynomials become atoms.
 const MAX_TERMS: usize = 24;
@@ -301,6 +304,7 @@ impl<'m> Linear<'m> {
         match value.op() {
             Op::Add | Op::Sub | Op::Mul | Op::Shl => self.arithmetic(atoms, value, sign),
             Op::Or if value.is_disjoint_or() => self.arithmetic(atoms, value, sign),
+            Op::Xor => self.flipped(atoms, value, sign),
             Op::SExt => {
                 let form = self.extended(atoms, value.operand(0), Sign::Signed)?;
                 Some(Form {
@@ -390,144 +394,5 @@ impl<'m> Linear<'m> {
             ),
         };
         Some(a.combine(&b, poly, keeps_exact))
-    }
-
-    /// The ways in which front ends and InstCombine write "this index, which is small or not negative".
-    fn index_idiom(&mut self, atoms: &mut Atoms, value: Value, sign: Sign) -> Option<Form> {
-        let bits =
-            width(value).filter(|&bits| bits >= MIN_GUARDED_BITS && !value.ty().is_pointer())?;
-        let (first, second) = (value.operand(0), value.operand(1));
-        let natural = (0, range_of(bits, Sign::Signed).1);
-        match (value.op(), second.as_integer()) {
-            // Python's `i < 0 ? i + n : i`.
-            (Op::Select, _) => {
-                let (tested, limit) = (
-                    first.predicate().map(|_| first.operand(0))?,
-                    first.operand(1).as_integer()?,
-                );
-                let chosen = match (first.predicate()?, limit) {
-                    (IntPredicate::SLT, 0) => value.operand(2),
-                    (IntPredicate::SGT, -1) => second,
-                    _ => return None,
-                };
-                let index = self
-                    .congruent(atoms, tested, Sign::Signed)
-                    .filter(|_| tested.ty() == value.ty())?;
-                let index =
-                    self.within(atoms, index, natural, chosen == tested || chosen.is_null())?;
-                Some(self.congruent(atoms, chosen, sign)?.add(&index, 0, true))
-            }
-            // The same with a mask: `i + (n & i >> 63)`.
-            (Op::And, None) => {
-                let is_sign = |mask: &Value| {
-                    mask.op() == Op::AShr
-                        && mask.operand(1).as_integer() == Some(i64::from(bits) - 1)
-                };
-                let index = self.congruent(
-                    atoms,
-                    [first, second].into_iter().find(is_sign)?.operand(0),
-                    Sign::Signed,
-                )?;
-                Some(Form {
-                    poly: Poly::default(),
-                    ..self.within(atoms, index, natural, true)?
-                })
-            }
-            // A truncation and an extension in one.
-            (Op::And, Some(mask @ 0x7fff_ffff..LARGE))
-                if (mask as u64 + 1).is_power_of_two() && !self.is_better_whole(value) =>
-            {
-                let form = self.congruent(atoms, first, sign)?;
-                self.within(atoms, form, (0, mask), true)
-            }
-            (Op::AShr, Some(by @ 4..=32)) if bits == 64 => {
-                let form = self.congruent(atoms, first, sign)?;
-                let shifted = Form {
-                    poly: form.poly.divided(1 << by)?,
-                    ..form
-                };
-                self.within(atoms, shifted, range_of(64 - by as u32, Sign::Signed), true)
-            }
-            _ => None,
-        }
-    }
-
-    fn phi(&mut self, atoms: &mut Atoms, phi: Value, sign: Sign) -> Option<Form> {
-        let cycle = self
-            .memory
-            .analyses
-            .loop_of(phi.block())
-            .filter(|of| of.header() == phi.block());
-        match &self.scope {
-            Scope::Proved => return None,
-            Scope::Guarded(fixed) if fixed.cover == Cover::Region => {
-                if let Some(&only) = fixed.region.resolved.get(&phi) {
-                    return self.congruent(atoms, only, sign);
-                }
-                fixed
-                    .region
-                    .cycle
-                    .filter(|cycle| cycle.header == phi.block())?;
-            }
-            _ => {}
-        }
-        let cycle = cycle?;
-        let start = self.congruent(atoms, phi.incoming_from(cycle.preheader()?)?, sign)?;
-        let step = self.step(
-            atoms,
-            phi.incoming_from(cycle.latch()?)?,
-            phi,
-            sign,
-            cycle.header(),
-        )?;
-        let poly = &start.poly + &(&step.poly * &Poly::atom(atoms.iteration(cycle.header())));
-        Some(start.combine(&step, poly, true))
-    }
-
-    /// What is added to `phi` on the way to `next`, if that is the same in every iteration.
-    fn step(
-        &mut self,
-        atoms: &mut Atoms,
-        mut next: Value,
-        phi: Value,
-        sign: Sign,
-        header: Block,
-    ) -> Option<Form> {
-        let cycle = self.memory.analyses.loop_of(header)?;
-        let is_steady = |linear: &mut Linear<'m>, value: Value| match linear.scope {
-            Scope::Guarded(_) => linear.fixed(value).is_some(),
-            _ => !value.is_instruction() || !cycle.contains(value.block()),
-        };
-        let mut step = Form::of(Poly::default());
-        for _ in 0..MAX_DEPTH {
-            if next == phi {
-                return Some(step);
-            }
-            let op = next.op();
-            if op == Op::Gep {
-                let (constant, indices) = next.gep_offset(self.memory.function.module())?;
-                step.poly = step.poly.plus(constant);
-                for (index, scale) in indices {
-                    is_steady(self, index).then_some(())?;
-                    step = step.add(&self.extended(atoms, index, Sign::Signed)?, scale, true);
-                }
-                next = next.operand(0);
-                continue;
-            }
-            (matches!(op, Op::Add | Op::Sub) || next.is_disjoint_or()).then_some(())?;
-            let sides = if op == Op::Sub { &[1][..] } else { &[1, 0][..] };
-            let added = sides
-                .iter()
-                .copied()
-                .find(|&side| is_steady(self, next.operand(side)))?;
-            let amount = self.congruent(atoms, next.operand(added), sign)?;
-            step = step.add(
-                &amount,
-                if op == Op::Sub { -1 } else { 1 },
-                cannot_wrap(next, sign),
-            );
-            next = next.operand(1 - added);
-        }
-        None
     }
 }
