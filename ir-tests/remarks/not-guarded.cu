@@ -1,0 +1,80 @@
+// Each loop that gets no fast copy is reported with its line, the reason and any remedy.
+//
+// RUN: %rolled_ir -gline-tables-only %s -o %t.in.ll
+// RUN: %opt -passes=ptx-load-opt -pass-remarks-missed=ptx-load-opt -S %t.in.ll -o %t.ll 2>&1 \
+// RUN:   | FileCheck %s --implicit-check-not='no fast cop'
+// RUN: FileCheck %s --check-prefix=IR < %t.ll
+// RUN: %llc < %t.ll | %expect copied=some-vector pinned=no-vector unknown_exit=no-vector irregular=no-vector \
+// RUN:   unprofitable=no-vector rounding=no-vector crowded=no-vector irreducible=no-vector
+
+// IR-LABEL: @copied(
+// IR: ptx.batch
+KERNEL copied(int *out, const int *in, int n) {
+  for (int j = 0; j < n; j++) out[TID] += in[TID * n + j];
+}
+
+// IR-LABEL: @pinned(
+// IR-NOT: ptx.batch
+KERNEL pinned(int *out, const int *in, int n) {
+  for (int j = 0; j < n; j++) {
+    // CHECK: not-guarded.cu:[[@LINE+2]]:{{[0-9]+}}: no fast copy of this loop: the call of `llvm.nvvm.bar{{.*}}` at line [[@LINE+3]]
+    // CHECK-SAME: must not be copied or passed; move it out of the loop
+    out[TID] += in[TID * n + j];
+    __syncthreads();
+  }
+}
+
+KERNEL unknown_exit(int *out, const int *in, int n) {
+  // CHECK: not-guarded.cu:[[@LINE+2]]:{{[0-9]+}}: no fast copy of this loop: the branch at line [[@LINE+2]] depends on values
+  // CHECK-SAME: that are not known in advance; compute the number of iterations first
+  for (int j = 0; in[TID * n + j]; j++) out[TID] += 1;
+}
+
+KERNEL irregular(int *out, const int *in, int n) {
+  for (int j = 0; j < n; j++)
+    // CHECK: not-guarded.cu:[[@LINE+1]]:{{[0-9]+}}: no fast copy of this loop: its control flow or its bounds are too irregular; use one counter and one bound
+    switch (in[TID * n + j]) {
+    case 1: out[0]++; break;
+    case 2: out[7]--; break;
+    case 5: return;
+    }
+}
+
+KERNEL unprofitable(int *out, const int *in, int n) {
+  int sum = 0;
+  // CHECK: not-guarded.cu:[[@LINE+1]]:{{[0-9]+}}: no fast copy of this loop: a guard would cost more than it gains
+  for (int j = 0; j < n; j++) sum += in[TID + n * j];
+  out[TID] = sum;
+}
+
+KERNEL rounding(float *y, float *total, const float *in, int n) {
+  for (int j = 0; j < n; j++) {
+    // CHECK: not-guarded.cu:[[@LINE+2]]:{{[0-9]+}}: no fast copy of this loop: it might change how a sum at line [[@LINE+3]] is rounded;
+    // CHECK-SAME: write the fused operations with fma(), or use -ffp-contract=on
+    float v = in[TID * n + j];
+    total[TID] = y[TID] + v;
+    y[TID] = v * 3;
+  }
+}
+
+KERNEL crowded(int *out, const int *in, int n) {
+  int kept[56];
+#pragma unroll
+  for (int k = 0; k < 56; k++) asm volatile("mov.u32 %0, %%clock;" : "=r"(kept[k]));
+  // CHECK: not-guarded.cu:[[@LINE+2]]:{{[0-9]+}}: no fast copy of this loop: its registers might keep large blocks from launching;
+  // CHECK-SAME: state the block size with __launch_bounds__
+  for (int j = 0; j < n; j++) out[TID] += in[TID * n + j];
+#pragma unroll
+  for (int k = 0; k < 56; k++) asm volatile("" ::"r"(kept[k]));
+}
+
+// CHECK: not-guarded.cu:[[@LINE+1]]:{{[0-9]+}}: no fast copies: the function has a cycle with two entries; do not jump into loops
+KERNEL irreducible(int *out, const int *in, int n) {
+  int j = 0;
+  if (n & 1) goto odd;
+  for (; j < n; j++) {
+    out[TID] += in[j];
+  odd:
+    out[TID] ^= in[j + n];
+  }
+}
