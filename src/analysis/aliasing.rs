@@ -291,7 +291,7 @@ impl<'a> Memory<'a> {
             Root::Variable(variable) => variable.name(),
             Root::Shared => "shared memory".to_owned(),
             Root::Private => "local memory".to_owned(),
-            Root::Unknown => "an untraced pointer".to_owned(),
+            Root::Unknown => "(untraced pointer)".to_owned(),
         }
     }
 

@@ -215,6 +215,9 @@ impl Roots {
             (Some(&index), _) => Root::Member(index, None),
             (None, Op::Gep | Op::AddrSpaceCast | Op::BitCast) => return self.of(value.operand(0)),
             _ if value.is_global_variable() => Root::Variable(value),
+            (None, Op::None) if !value.ty().is_pointer() && value.operand_count() > 0 => {
+                return self.of_operands(value);
+            }
             _ => Root::Unknown,
         })
     }

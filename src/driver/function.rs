@@ -36,22 +36,23 @@ pub fn optimize(run: &Run<'_>, function: Function, remarks: &mut Remarks) {
 
     let memory = run.memory(function);
     let invariance = Invariance::new(&memory);
+    let context = Context::new(
+        &memory,
+        &policy,
+        &invariance,
+        run.kernels.register_limit(function),
+    );
     let mut copied = Vec::new();
     match unsuitable_flow(&memory) {
         _ if !may_copy => {}
         Some(remark) => account.remarks.emit(function, None, remark),
-        None => {
-            copied = regions::plan(
-                &Context::new(
-                    &memory,
-                    &policy,
-                    &invariance,
-                    run.kernels.register_limit(function),
-                ),
-                &mut account,
-            )
-        }
+        None => copied = regions::plan(&context, &mut account),
     }
+    let bounds = copied
+        .iter()
+        .flat_map(|copied| &copied.copies)
+        .map(|copy| copy.plan.bound);
+    let bound = bounds.fold(context.registers.bound_for_tags(account.tags), Ord::max);
     if !function.has_attribute(Place::Function, GUARDED) {
         explain_misses(run, &memory, &invariance, &policy, &mut account);
     }
@@ -59,6 +60,7 @@ pub fn optimize(run: &Run<'_>, function: Function, remarks: &mut Remarks) {
     if run.stage == Stage::Everything {
         choices::report_unmet(&memory, &policy, &copied, &hinted, account.remarks);
     }
+    drop(context);
     drop(invariance);
     drop(memory);
 
@@ -67,13 +69,8 @@ pub fn optimize(run: &Run<'_>, function: Function, remarks: &mut Remarks) {
     hinted
         .into_iter()
         .for_each(|(load, hint)| loads::add_hint(load, hint));
-    if let Some(bound) = copied
-        .iter()
-        .flat_map(|copied| &copied.copies)
-        .map(|copy| copy.plan.bound)
-        .max()
-    {
-        attributes::bound_registers(function, bound);
+    attributes::bound_registers(function, bound, account.remarks);
+    if !copied.is_empty() {
         function.set_attribute_text(Place::Function, GUARDED, "");
         prepare::clean_up(&run.workspace, function);
     }

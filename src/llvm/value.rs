@@ -58,7 +58,7 @@ operations! {
     Add = LLVMAdd, Sub = LLVMSub, Mul = LLVMMul, UDiv = LLVMUDiv, SDiv = LLVMSDiv,
     URem = LLVMURem, SRem = LLVMSRem, Shl = LLVMShl, LShr = LLVMLShr, AShr = LLVMAShr,
     And = LLVMAnd, Or = LLVMOr, Xor = LLVMXor,
-    FAdd = LLVMFAdd, FSub = LLVMFSub, FMul = LLVMFMul, FNeg = LLVMFNeg, FPExt = LLVMFPExt,
+    FAdd = LLVMFAdd, FSub = LLVMFSub, FMul = LLVMFMul, FDiv = LLVMFDiv, FNeg = LLVMFNeg, FPExt = LLVMFPExt,
     Trunc = LLVMTrunc, ZExt = LLVMZExt, SExt = LLVMSExt, BitCast = LLVMBitCast,
     PtrToInt = LLVMPtrToInt, IntToPtr = LLVMIntToPtr, AddrSpaceCast = LLVMAddrSpaceCast,
     Gep = LLVMGetElementPtr, ICmp = LLVMICmp, FCmp = LLVMFCmp, Select = LLVMSelect, Phi = LLVMPHI,

@@ -17,6 +17,8 @@ pub struct Attributes {
     pub readonly: bool,
     pub noalias: Option<Source>,
     pub align: Option<(u64, Source)>,
+    /// The plan declines `.nc`, which llc would derive from `noalias` and `readonly`.
+    pub drops_noalias: bool,
 }
 
 /// What one call shows about a pointer that it passes.
@@ -98,13 +100,14 @@ pub fn infer(
             }
             true => None,
         };
-        // With both attributes, llc would make the loads `.nc` by itself.
+
         let is_declined = policy
             .choices
             .of_root(function, root)
             .is_some_and(|choices| choices.nc == Some(false));
         Attributes {
             readonly,
+            drops_noalias: is_declined && has("noalias"),
             noalias: noalias.filter(|_| !is_declined),
             align,
         }

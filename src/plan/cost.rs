@@ -42,6 +42,9 @@ pub const REGISTERS: i64 = 64;
 pub const OVERHEAD_WORDS: i64 = 8;
 /// Up to this many live words, 64 registers are enough: of those kernels, 179 of 180.
 pub const MODEST_WORDS: i64 = 40;
+/// With tags on this many loads, ptxas may hoist enough of them to pass 64 registers: with 32,
+/// Rodinia's `needle_cuda_shared_1` goes from 32 to 92.
+pub const MANY_TAGS: usize = 16;
 /// A callee's registers add to its caller's. With 32 words, `score_by_call` takes 45 and falls to
 /// 0.72 on short rows.
 pub const CALLEE_WORDS: i64 = 24;
@@ -94,6 +97,31 @@ pub fn rereads_rows(survey: &Survey<'_>) -> bool {
         .any(|stream| is_row_walk(survey, stream) && survey.patterns[stream].is_revisited)
 }
 
+/// An exact division or root is a call in SASS, which takes registers of its own: with a full batch,
+/// a running variance takes 45 and falls to 0.78 on rows of 2.
+fn calls_subroutine(survey: &Survey<'_>) -> bool {
+    let is_exact = |name: String| {
+        !name.contains("approx")
+            && [".sqrt.", ".div.", ".rcp."]
+                .iter()
+                .any(|part| name.contains(part))
+    };
+    survey
+        .region
+        .instructions
+        .iter()
+        .any(|at| at.op() == Op::FDiv || at.intrinsic().is_some_and(is_exact))
+}
+
+/// The iterations of a loop that is short and always as long, and so is one batch.
+pub fn few_fixed_trips(survey: &Survey<'_>) -> Option<i64> {
+    survey
+        .trips
+        .count
+        .as_constant()
+        .filter(|trips| (2..=LEAST_ITERATIONS).contains(&(trips * unrolling(survey))))
+}
+
 fn loaded_words(motion: &Motion, batch: &Batch) -> i64 {
     batch.loads.iter().map(|load| load.words()).sum::<i64>()
         + batch.depth * motion.early.len() as i64
@@ -111,12 +139,16 @@ pub fn depth(
     if let Some(chosen) = survey.policy.choices.depth {
         return i64::from(chosen).clamp(1, MAX_DEPTH);
     }
+    if let Some(trips) = few_fixed_trips(survey) {
+        return trips;
+    }
     let is_tight = survey
         .streams
         .iter()
         .any(|stream| stream.is_written() && !stream.is_stationary())
         || !motion.checks.is_empty()
         || sample.loads.iter().any(|load| load.piece.cells[0].size < 4)
+        || calls_subroutine(survey)
         || CROWDED_WORDS.contains(&peak)
         || survey.memory.launch.is_none();
     let budget = match (is_roomy, is_tight) {
@@ -125,8 +157,12 @@ pub fn depth(
         (false, false) => BATCH_WORDS,
     };
     let by_registers = budget * sample.depth / loaded_words(motion, sample).max(1);
-    floor_power_of_two(by_registers.min(MAX_BATCH_SIZE / survey.region.instructions.len() as i64))
-        .min(MAX_DEPTH)
+    floor_power_of_two(
+        by_registers
+            .min(survey.trips.count.as_constant().unwrap_or(MAX_DEPTH))
+            .min(MAX_BATCH_SIZE / survey.region.instructions.len() as i64),
+    )
+    .min(MAX_DEPTH)
 }
 
 /// How many more words a batch keeps live than the original.
@@ -157,17 +193,24 @@ pub fn unrolling(survey: &Survey<'_>) -> i64 {
 
 /// The fewest iterations for which a loop's guard is worth testing.
 pub fn least_trips(survey: &Survey<'_>) -> i64 {
-    LEAST_ITERATIONS / unrolling(survey)
+    few_fixed_trips(survey).unwrap_or(LEAST_ITERATIONS / unrolling(survey))
 }
 
-/// Whether a loop with at most this many iterations is only what unrolling left over.
-pub fn is_leftover(max_trips: u32) -> bool {
-    i64::from(max_trips) < LEAST_ITERATIONS
+/// Whether a loop is only what unrolling left over.
+pub fn is_leftover(survey: &Survey<'_>) -> bool {
+    let of = survey
+        .region
+        .cycle
+        .and_then(|cycle| survey.memory.analyses.loop_of(cycle.header));
+    let max_trips = of.and_then(|of| survey.memory.analyses.max_trip_count(of));
+    max_trips.is_some_and(|trips| i64::from(trips) < LEAST_ITERATIONS)
+        && survey.trips.count.as_constant().is_none()
 }
 
 /// The depth of the batch that takes what the main one leaves.
 pub fn shallow_depth(survey: &Survey<'_>, deep: i64, filling: i64) -> i64 {
-    floor_power_of_two(SHALLOW_ITERATIONS / unrolling(survey))
+    few_fixed_trips(survey)
+        .unwrap_or(floor_power_of_two(SHALLOW_ITERATIONS / unrolling(survey)))
         .max(filling)
         .min(deep)
 }
@@ -203,8 +246,9 @@ pub fn unaligned_batch_fits(motion: &Motion, batch: &Batch, taken: i64, is_roomy
 /// Whether a loop gains from a version for misaligned addresses. Scalar stores along a row leave
 /// little to gain: `rms_norm_rows` 1.13, `scan_rows` 1.04, `blend_by_lambda` 1.00.
 pub fn unaligned_version_pays(survey: &Survey<'_>) -> bool {
-    !(0..survey.streams.len())
-        .any(|stream| survey.streams[stream].is_written() && is_row_walk(survey, stream))
+    let writes_rows = (0..survey.streams.len())
+        .any(|stream| survey.streams[stream].is_written() && is_row_walk(survey, stream));
+    !writes_rows && !calls_subroutine(survey) && few_fixed_trips(survey).is_none()
 }
 
 fn work(survey: &Survey<'_>) -> usize {

@@ -19,22 +19,44 @@ use crate::remarks::{Remark, RemarkKind, Remarks};
 /// Emits the remarks of one function, and remembers what became of each load.
 pub struct Account<'r> {
     pub remarks: &'r mut Remarks,
+    /// How many loads have been tagged.
+    pub tags: usize,
     /// Loads that a fast copy tags.
     tagged: HashSet<Value>,
     /// Their pointers and source lines, which the leftovers of unrolling share.
     tagged_places: HashSet<(String, Option<Location>)>,
     /// Accesses whose width a remark has explained.
     explained: HashSet<Value>,
+    /// Loads that only some iterations of a fast copy make.
+    conditional: HashSet<Value>,
     refused: HashMap<Value, Refusal>,
+}
+
+/// Whether a writer is a call, or takes its address from data that may change.
+fn is_unpredictable(memory: &Memory<'_>, writer: Value) -> bool {
+    const MAX_FOLLOWED: usize = 64;
+    let mut sources = Vec::from_iter(writer.address());
+    for next in 0..MAX_FOLLOWED {
+        let Some(&value) = sources.get(next) else {
+            break;
+        };
+        if value.op() == Op::Load && !memory.is_constant(value.operand(0)) {
+            return true;
+        }
+        sources.extend(value.operands().filter(|operand| operand.is_instruction()));
+    }
+    sources.is_empty()
 }
 
 impl<'r> Account<'r> {
     pub fn new(remarks: &'r mut Remarks) -> Account<'r> {
         Account {
             remarks,
+            tags: 0,
             tagged: HashSet::new(),
             tagged_places: HashSet::new(),
             explained: HashSet::new(),
+            conditional: HashSet::new(),
             refused: HashMap::new(),
         }
     }
@@ -65,6 +87,7 @@ impl<'r> Account<'r> {
     }
 
     pub fn tagged(&mut self, memory: &Memory<'_>, load: Value, source: Source) {
+        self.tags += 1;
         self.tagged.insert(load);
         self.tagged_places
             .insert((memory.name_accessed(load), load.location()));
@@ -179,13 +202,11 @@ impl<'r> Account<'r> {
         let mut guard = plan.guard.describe(&survey.atoms);
         guard.extend(version.guard.describe(&survey.atoms));
         guard.extend(plan.motion.checks.iter().map(|&(access, stream)| {
-            format!(
-                "in each batch, `{}` misses `{}`",
-                memory.name_accessed(access),
-                survey.name(stream)
-            )
+            format!("in each batch, {}", survey.apart_words(stream, access))
         }));
-        guard.dedup();
+        let guard: Vec<String> = indexmap::IndexSet::<String>::from_iter(guard)
+            .into_iter()
+            .collect();
         let source = if guard.is_empty() {
             None
         } else {
@@ -222,6 +243,12 @@ impl<'r> Account<'r> {
         {
             self.tagged(memory, load.instruction, Source::Guard);
         }
+        self.conditional.extend(
+            stream
+                .loads()
+                .filter(|load| !load.is_movable)
+                .map(|load| load.instruction),
+        );
         let widths = draft.widths[index];
         let batches = plan.versions.iter().flat_map(|version| &version.batches);
         let transfers: Vec<_> = batches
@@ -368,6 +395,19 @@ impl<'r> Account<'r> {
                 (
                     format!("the kernel writes it too, in {}", describe(memory, by)),
                     None,
+                )
+            }
+            Some(Obstacle::Write(by))
+                if is_unpredictable(memory, by)
+                    || !memory.flow.is_reducible
+                    || self.conditional.contains(&load) =>
+            {
+                (
+                    format!(
+                        "may overlap {}, and no guard can tell",
+                        describe(memory, by)
+                    ),
+                    Some("use __restrict__ or facts=FILE"),
                 )
             }
             Some(Obstacle::Write(by)) => (

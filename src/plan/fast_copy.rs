@@ -131,11 +131,7 @@ fn keeps_its_value(survey: &Survey<'_>, motion: &Motion, load: Value) -> bool {
 fn main_guard(survey: &Survey<'_>, motion: &Motion) -> Guard {
     let mut guard = survey.trips.guard.clone();
     for &(a, b) in &motion.apart {
-        let words = format!(
-            "`{}` and `{}` do not overlap",
-            survey.name(a),
-            survey.name(b)
-        );
+        let words = survey.apart_words(a, survey.streams[b].first());
         guard.apart(&survey.atoms, &survey.spans[a], &survey.spans[b], words);
     }
     for stream in (0..survey.streams.len()).filter(|&stream| motion.uses(stream)) {
@@ -223,6 +219,9 @@ impl<'m> Draft<'m> {
         let mut attempt = 0;
         let (mut survey, widths, motion) = loop {
             let mut survey = Survey::new(context, region, &premises)?;
+            if cost::is_leftover(&survey) {
+                return Err(Refusal::Short);
+            }
             let widths = versions::widths(context, &mut survey);
             let motion = choose_motion(&survey, &widths, only_wide);
             let unstable: Vec<Value> = survey

@@ -84,7 +84,10 @@ impl Refusal {
                 Some("split the code, or use __restrict__"),
             ),
             Refusal::Hopeless => ("its guard could never pass".into(), None),
-            Refusal::Forbidden => ("guards are off".into(), Some("use guards=profitable")),
+            Refusal::Forbidden => (
+                "nothing is proved that would make it faster, and guards are off".into(),
+                Some("use guards=profitable or __restrict__"),
+            ),
             Refusal::Registers => (
                 "its registers might keep large blocks from launching".into(),
                 Some("state the block size with __launch_bounds__"),

@@ -139,9 +139,24 @@ impl Finder<'_, '_> {
         if wanted.is_empty() {
             let blocked = unwanted.last().and_then(|draft| {
                 let &(stream, by) = draft.plan.motion.blocked.first()?;
-                Some(Refusal::Blocked(draft.survey.streams[stream].first(), by))
+                let needs_a_test = self.context.policy.guards == Guards::Never
+                    && draft
+                        .survey
+                        .find(by)
+                        .is_some_and(|(other, _)| other != stream);
+                Some(if needs_a_test {
+                    Refusal::Forbidden
+                } else {
+                    Refusal::Blocked(draft.survey.streams[stream].first(), by)
+                })
             });
-            return Err(blocked.unwrap_or(Refusal::Unprofitable));
+            return Err(
+                blocked.unwrap_or(if self.context.policy.guards == Guards::Never {
+                    Refusal::Forbidden
+                } else {
+                    Refusal::Unprofitable
+                }),
+            );
         }
         wanted.iter().for_each(|draft| self.account.copied(draft));
         self.found.push(Copied {
@@ -165,14 +180,7 @@ impl Finder<'_, '_> {
                 "instructions in one loop",
                 limits::MAX_LOOP_SIZE,
             )),
-            _ if memory
-                .analyses
-                .max_trip_count(of)
-                .is_some_and(cost::is_leftover)
-                && self.context.policy.guards != Guards::Always =>
-            {
-                Err(Refusal::Short)
-            }
+
             Ok(region) => self.accept(&region, false),
             Err(Uncopyable::Shape) => Err(Refusal::Shape),
             Err(Uncopyable::Pinned(by)) => Err(Refusal::Pinned(by)),

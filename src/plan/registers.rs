@@ -60,6 +60,15 @@ impl Registers {
         self.pressure.peak().into()
     }
 
+    /// The bound for a kernel with this many newly tagged loads, which ptxas is free to issue early.
+    pub fn bound_for_tags(&self, tagged: usize) -> Bound {
+        if self.is_boundable && tagged >= cost::MANY_TAGS {
+            Bound::LargestBlock
+        } else {
+            Bound::None
+        }
+    }
+
     /// Whether a loop makes its kernel better off with many registers than with many threads.
     pub fn is_roomy(&self, context: &Context<'_>, survey: &Survey<'_>) -> bool {
         let is_long = || is_surely_long(survey, |value| context.divergent.contains(&value));
@@ -92,7 +101,7 @@ impl Registers {
             None if self.is_boundable && needed + cost::OVERHEAD_WORDS <= cost::REGISTERS => {
                 Some(Bound::LargestBlock)
             }
-            None => is_forced.then_some(Bound::None),
+            None => None,
         }
     }
 }

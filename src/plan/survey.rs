@@ -184,6 +184,14 @@ impl<'m> Survey<'m> {
             .map(|&(stream, at)| (stream, &self.streams[stream].accesses[at]))
     }
 
+    /// How a guard's description says that a stream misses what another access touches.
+    pub fn apart_words(&self, stream: usize, other: Value) -> String {
+        match (self.name(stream), self.memory.name_accessed(other)) {
+            (name, other) if name == other => format!("the parts of `{name}` do not overlap"),
+            (name, other) => format!("`{name}` and `{other}` do not overlap"),
+        }
+    }
+
     /// Whether the guard runs inside a loop.
     pub fn is_nested(&self) -> bool {
         self.memory

@@ -103,11 +103,7 @@ impl<'m> ThreadWrites<'m> {
             let (spans, is_right) = self.footprints[&writer].as_ref()?;
             guard.merge(is_right);
             for span in spans {
-                let words = format!(
-                    "`{}` and `{}` do not overlap",
-                    survey.name(index),
-                    memory.name_accessed(writer)
-                );
+                let words = survey.apart_words(index, writer);
                 guard.apart(&survey.atoms, &survey.spans[index], span, words);
             }
         }

@@ -28,6 +28,9 @@ pub fn apply(memory: &Memory<'_>, index: usize, attributes: Attributes, remarks:
         );
         remarks.emit(function, None, remark.about(Some(name.clone())));
     };
+    if attributes.drops_noalias {
+        function.remove_attribute(place, "noalias");
+    }
     if attributes.readonly {
         set("readonly", 0, Source::Proof);
     }
@@ -42,12 +45,14 @@ pub fn apply(memory: &Memory<'_>, index: usize, attributes: Attributes, remarks:
     }
 }
 
-pub fn bound_registers(kernel: Function, bound: Bound) {
+pub fn bound_registers(kernel: Function, bound: Bound, remarks: &mut Remarks) {
     let (attribute, annotation, number) = match bound {
         Bound::None => return,
         Bound::LargestBlock => ("nvvm.maxntid", "maxntidx", MAX_BLOCK_SIZE as u32),
         Bound::Registers => ("nvvm.maxnreg", "maxnreg", cost::REGISTERS as u32),
     };
+    let text = format!("added `{attribute}` {number}, so that blocks of every size still launch");
+    remarks.emit(kernel, None, Remark::new(RemarkKind::Fact, "Bounded", text));
     match MAJOR {
         21.. => kernel.set_attribute_text(Place::Function, attribute, &number.to_string()),
         _ => kernel.annotate(annotation, number),
