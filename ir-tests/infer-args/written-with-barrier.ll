@@ -3,6 +3,9 @@
 ; RUN: %opt -passes=ptx-infer-args -S %s -o %t.ll
 ; RUN: FileCheck %s < %t.ll
 ; RUN: %stock_opt -O3 %t.ll | %llc | FileCheck %s --check-prefix=PTX
+;
+; Not even on the user's word.
+; RUN: %opt -passes='ptx-infer-args<assume-noalias>' -S %s | FileCheck %s
 
 target triple = "nvptx64-nvidia-cuda"
 
