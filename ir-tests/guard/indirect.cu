@@ -13,7 +13,7 @@
 // CHECK: br i1 {{.*}}label %ptx.checked
 // CHECK-NOT: {{ store }}
 // CHECK: {{^}}ptx.store:
-// REMARK: keeps `y` in registers {{.*}} in each batch, `x` misses `y`
+// REMARK: keeps `y` in registers {{.*}} in each batch, `y` and `x` do not overlap
 KERNEL may_overlap(float *y, const float *x, const int *column, int n) {
   for (int k = 0; k < n; k++) y[TID] += x[column[TID * n + k]];
 }

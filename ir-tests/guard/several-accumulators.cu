@@ -23,7 +23,7 @@ KERNEL fixed(int *sum, int *bits, const int *in, int n) {
 // CHECK: {{^}}ptx.checked:
 // CHECK-NOT: {{^}}ptx.after
 // CHECK: store i32
-// REMARK: keeps `sum` in registers {{.*}} in each batch, `bits` misses `sum`
+// REMARK: keeps `sum` in registers {{.*}} in each batch, `sum` and `bits` do not overlap
 KERNEL moving(int *sum, int *bits, const int *in, int n) {
   for (int j = 0; j < n; j++) {
     int v = in[TID * n + j];

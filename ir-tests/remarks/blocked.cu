@@ -27,7 +27,7 @@ KERNEL restricted(int *__restrict__ out, const int *in, int n) {
 
 KERNEL may_wrap(int *out, const int *in, unsigned n) {
   int sum = 0;
-  // NEVER: blocked.cu:[[@LINE+1]]:{{[0-9]+}}: no fast copy of this loop: guards are off; use guards=profitable
+  // NEVER: blocked.cu:[[@LINE+1]]:{{[0-9]+}}: no fast copy of this loop: {{.*}}guards are off; use guards=profitable or __restrict__
   for (unsigned j = 0; j < n; j++) sum += in[TID * n + j];
   out[TID] = sum;
 }

@@ -1,4 +1,4 @@
-// The reason and the remedy follow the guards= mode.
+// The reason and the remedy follow the guards= mode. No mode is suggested where no guard can tell.
 //
 // RUN: %rolled_ir -gline-tables-only %s -o %t.in.ll
 // RUN: %opt -passes='ptx-load-opt<guards=never>' -pass-remarks-missed=ptx-load-opt -S %t.in.ll -o %t.ll 2>&1 \
@@ -8,6 +8,8 @@
 // RUN:   | FileCheck %s --check-prefix=ALWAYS --implicit-check-not=remark:
 // RUN: FileCheck %s --check-prefix=IR --implicit-check-not=invariant.load < %t.ll
 // RUN: %llc < %t.ll | %expect copy=some-nc scatter=no-nc
+// RUN: %opt -passes=ptx-load-opt -pass-remarks-missed=ptx-load-opt -disable-output %t.in.ll 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=ALWAYS
 
 // IR-LABEL: @copy(
 // IR: !invariant.load
