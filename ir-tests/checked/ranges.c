@@ -139,8 +139,24 @@ KERNEL leaves_on_a_flag(u32 *in, u32 *out, long n, int leaves) {
 // The test for a long loop looks at 32 bits of the count alone, and lets these through.
 // launch: args=A,B,C,2000000000,-2000000000
 KERNEL no_iterations(u32 *in, u32 *scale, u32 *out, int first, int end) {
+  u32 sum = 0;
   for (int i = first; i < end; i += 2)
-    *out++ = *in++ * *scale;
+    ADD(*in++ * *scale);
+  *out = sum;
+}
+
+// launch: args=A,B,16
+KERNEL flipped_bits(u32 *in, u32 *out, long n) {
+  EACH(i, n)
+    out[i] = in[i ^ 1] - in[4 * i ^ 3] - in[2 * i ^ 3] - in[2 * i ^ -2];
+}
+
+// launch: args=A,B,16,{-1,0,7}
+KERNEL lags_from_another_start(u32 *in, u32 *out, long n, long previous) {
+  EACH(i, n) {
+    out[i] = in[previous];
+    previous = i;
+  }
 }
 
 // The index is poison, but no store uses it.

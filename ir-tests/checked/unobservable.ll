@@ -24,6 +24,24 @@ done:
   ret void
 }
 
+; A volatile store keeps its place among the loads.
+; CHECK-LABEL: @signals_in_loop(
+; CHECK-NOT: load <
+define ptx_kernel void @signals_in_loop(ptr noalias %in, ptr noalias %progress, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %from = getelementptr i32, ptr %in, i64 %i
+  %x = load i32, ptr %from, align 4
+  store volatile i32 %x, ptr %progress, align 4
+  %next = add i64 %i, 1
+  %more = icmp slt i64 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
 ; Other threads write through `%out` too, so it is not `noalias`.
 ; CHECK-LABEL: @publishes_between_stores(ptr align 16 %out,
 ; CHECK-NOT: store <

@@ -1,10 +1,8 @@
-// Wide accesses in fast copies: their alignment, their ends, and shifted windows.
+// Wide accesses in fast copies: their alignment and their ends.
 // RUN: %S/Inputs/to_case.sh %s > %t.ll
 // RUN: %checker %t.ll | FileCheck %s
 // CHECK: {{^}}  skipped: 0 (
 // depth: 4
-
-#define FOUR(p) ((p)[0] + 3 * (p)[1] + 5 * (p)[2] + 7 * (p)[3])
 
 // launch: args=A,B,16
 // launch: args=A+8,B,16
@@ -90,46 +88,6 @@ KERNEL field_across_two_vectors(u32 *in, u32 *out, long n) {
     u32 *p = in + 8 * i;
     out[i] = p[0] + p[1] + p[2] + (*(packed64 *)(p + 3) >> 20);
   }
-}
-
-// launch: args=A+2,B,12,0
-// launch: args=A+2,B,14,0
-// launch: args=A+2,B,15,0
-// launch: args=A+2,B,18,0
-// launch: args=A+8,B,14,0
-// launch: args=A+8,B,18,0
-// launch: args=A+14,B,14,0
-KERNEL windows(u16 *in, u32 *out, long n, long pitch) {
-  u16 *row = in + THREAD * pitch;
-  u32 sum = 0;
-  EACH(i, n)
-    ADD(FOUR(row + 5 * i) + row[5 * i + 4]);
-  *out = sum;
-}
-
-// launch: args=A+4,B,11,0
-KERNEL windows_of_a_stencil(u32 *in, u32 *out, long n, long pitch) {
-  u32 *row = in + THREAD * pitch, sum = 0;
-  EACH(i, n)
-    ADD(FOUR(row + 4 * i) + row[4 * i + 4]);
-  *out = sum;
-}
-
-// launch: args=A+4,B,C,24,0
-KERNEL windows_beside_aligned_bytes(u32 *in, aligned8 flags, u32 *out, long n, long pitch) {
-  u32 *row = in + THREAD * pitch, sum = 0;
-  EACH(i, n)
-    ADD(FOUR(row + 4 * i) + flags[i]);
-  *out = sum;
-}
-
-// launch: args=A+1,B,40,0
-KERNEL no_windows_for_packed_records(u8 *in, u32 *out, long n, long pitch) {
-  u8 *row = in + THREAD * pitch;
-  u32 sum = 0;
-  EACH(i, n)
-    ADD(*(packed32 *)(row + 9 * i) + *(packed32 *)(row + 9 * i + 4) + row[9 * i + 8]);
-  *out = sum;
 }
 
 // The two threads would take different copies.

@@ -263,7 +263,7 @@ impl Layouts<'_> {
                 .map(|depth| self.batch(depth, proved))
                 .find(|batch| batch.depth == 1 || is_small(batch))
         };
-        let mut deep = depths()
+        let deep = depths()
             .map(shifted)
             .find(|batch| batch.reserve > 0 && is_small(batch))
             .or_else(narrow)
@@ -279,7 +279,7 @@ impl Layouts<'_> {
                 self.filling(&deep).max(self.filling(&tail)),
             );
             // A loop that is too short for them must be too short for the windows.
-            deep.reserve = deep.reserve.max(lead - depth);
+            debug_assert!(lead <= depth);
             batches.push(Batch {
                 until,
                 ..self.batch(lead, proved)

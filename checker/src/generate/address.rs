@@ -36,6 +36,11 @@ pub enum Pattern {
         bits: i64,
         signed: bool,
     },
+    /// `j * scale ^ bits`
+    Flipped {
+        scale: i64,
+        bits: i64,
+    },
     Quotient(i64),
     Remainder(i64),
     /// `(j / pitch) * (pitch + 8) + j % pitch`
@@ -86,6 +91,10 @@ impl Generator {
             signed: self.chance(50),
         };
         let divisor = self.pick(&[2, 3, 4, 8, 16]);
+        let flipped = Flipped {
+            scale: self.pick(&[1, 2, 4]),
+            bits: self.pick(&[1, 3, -1, -2]),
+        };
         match (self.chance(55), input) {
             (true, _) => Unit,
             (_, true) => self.pick(&[
@@ -102,6 +111,7 @@ impl Generator {
                 Shifted,
                 FromEnd,
                 MaskedFromEnd,
+                flipped,
                 StridedStencil,
                 StridedStencil,
                 narrow,
@@ -265,6 +275,10 @@ impl Generator {
                 let count = self.argument(Role::Count);
                 let last = self.arithmetic("sub", &count, 1);
                 self.arithmetic("sub", &last, j)
+            }
+            Pattern::Flipped { scale, bits } => {
+                let scaled = self.arithmetic("mul", j, scale);
+                self.code.value(format!("xor {ty} {scaled}, {bits}"))
             }
             Pattern::Quotient(divisor) => self.divide("div", j, divisor),
             Pattern::Remainder(divisor) => self.divide("rem", j, divisor),

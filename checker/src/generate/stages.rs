@@ -355,6 +355,16 @@ impl Generator {
             this.code.unless_jump(&more, &exit);
         };
         let tests_last = counting.relation == "lt" && last_pointer.is_none() && self.chance(8);
+        // The statements may use the counter of the trip before, which starts in step or not.
+        let previous = self.chance(5).then(|| {
+            let behind = if self.chance(70) { &counting.step } else { "0" };
+            let first = self.arithmetic(
+                if counting.downward { "add" } else { "sub" },
+                &counting.first,
+                behind,
+            );
+            self.code.variable(ty, &first)
+        });
         let body = self.code.label("body");
         if self.chance(2) {
             // A jump into the loop, which makes a cycle with two entries.
@@ -385,6 +395,10 @@ impl Generator {
                 }
             }
             at.counter = this.arithmetic("add", &counter, counting.bias);
+            if let Some(previous) = &previous {
+                at.counter = this.code.get(ty, previous);
+                this.code.set(ty, previous, &counter);
+            }
             this.statements(&at);
         });
         if self.synchronises && !counting.flat && self.chance(8) {

@@ -9,7 +9,6 @@ typedef u16 packed16 __attribute__((aligned(1)));
 typedef u32 packed32 __attribute__((aligned(1)));
 typedef u64 packed64 __attribute__((aligned(4)));
 typedef u32 *aligned32 __attribute__((align_value(16)));
-typedef u8 *aligned8 __attribute__((align_value(16)));
 
 #define KERNEL __attribute__((nvptx_kernel)) void
 #define CALLEE static __attribute__((noinline))
@@ -19,3 +18,4 @@ typedef u8 *aligned8 __attribute__((align_value(16)));
 // Adds a value to `sum` so that the order matters.
 #define ADD(value) (sum = sum * 3 + (value))
 #define BYTE(pointer, offset) (((u8 *)(pointer))[offset])
+#define FOUR(p) ((p)[0] + 3 * (p)[1] + 5 * (p)[2] + 7 * (p)[3])

@@ -1,11 +1,19 @@
 #!/usr/bin/env bash
-# Prints the checker case for a C file. Its `// launch:` lines belong to the next kernel.
+# Prints the checker case for a C file. Its `// launch:` lines belong to the next kernel, and
+# `{a,b}` in one gives a launch for each choice.
 set -euo pipefail
 
 echo '; prepare: function(sroa,simplifycfg)'
 awk '
+  function add(text,    choices, before, after, n, i) {
+    if (!match(text, /[{][^}]*[}]/)) return launches[++count] = text
+    before = substr(text, 1, RSTART - 1)
+    after = substr(text, RSTART + RLENGTH)
+    n = split(substr(text, RSTART + 1, RLENGTH - 2), choices, ",")
+    for (i = 1; i <= n; i++) add(before choices[i] after)
+  }
   /^\/\/ (options|depth|plan):/ { print ";" substr($0, 3) }
-  /^\/\/ launch:/ { launches[++count] = substr($0, 11) }
+  /^\/\/ launch:/ { add(substr($0, 11)) }
   /^KERNEL / {
     for (i = 1; i <= count; i++) print "; launch: kernel=" substr($2, 1, index($2, "(") - 1) launches[i]
     count = 0
