@@ -5,7 +5,9 @@ use crate::launch::BUFFERS;
 
 const REGION_BITS: u32 = 40;
 const FIRST_BUFFER: u64 = 1 << 8;
-const FIRST_VARIABLE: u64 = 1 << 9;
+/// Regions between buffers are empty, so that a 32-bit index times a pitch reaches no other buffer.
+const BUFFER_SPACING: u64 = 1021;
+const FIRST_VARIABLE: u64 = 1 << 16;
 
 /// SplitMix64's finaliser.
 pub fn mix(mut bits: u64) -> u64 {
@@ -28,13 +30,14 @@ pub fn offset(address: u64) -> i64 {
 }
 
 pub fn buffer_address(buffer: u8) -> u64 {
-    origin(FIRST_BUFFER + u64::from(buffer))
+    origin(FIRST_BUFFER + u64::from(buffer) * BUFFER_SPACING)
 }
 
 pub fn buffer_at(address: u64) -> Option<u8> {
-    u8::try_from(region(address).wrapping_sub(FIRST_BUFFER))
+    let distance = region(address).wrapping_sub(FIRST_BUFFER);
+    u8::try_from(distance / BUFFER_SPACING)
         .ok()
-        .filter(|&buffer| buffer < BUFFERS)
+        .filter(|&buffer| buffer < BUFFERS && distance.is_multiple_of(BUFFER_SPACING))
 }
 
 pub fn variable_address(name: &str) -> u64 {
