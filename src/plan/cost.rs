@@ -70,8 +70,15 @@ const TAG_TESTS: usize = 8;
 /// How far ahead of a shifted window to prefetch, in bytes. With none, 64 and 256: `row_max_odd`
 /// 1.28, 1.25, 1.96. Aligned rows only lose by it: `rms_norm_rows` 3.4 to 2.6.
 const PREFETCH_BYTES: i64 = 256;
-/// `.L2::256B` adds 25 to 40% to a row that is walked once, and costs 12% where it is read again.
-const L2_PREFETCH_BYTES: u32 = 256;
+/// What L2 fetches around a load from a row that is walked once; it costs 12% where rows are read
+/// again. With a full GPU, 256 bytes for each thread overflow L2: on an H100, `score_by_call` has
+/// 1.44 with 128 and 1.08 with 256, `dot_int8` 5.3 and 3.2.
+pub const L2_PREFETCH_BYTES: u32 = 128;
+/// The same where threads are few: on an H100, `matvec` has 3.96 with 128 and 4.09 with 256.
+pub const LONG_L2_PREFETCH_BYTES: u32 = 256;
+/// Rows with this many bytes to go are taken to mean few threads: a full H100 would hold 0.5 GiB of
+/// them. `score_by_call` has rows of 1,024.
+const LONG_ROW_BYTES: i64 = 2048;
 /// The unit in which L2 takes stores.
 pub const SECTOR: i64 = 32;
 
@@ -228,6 +235,11 @@ pub fn shifting_pays(survey: &Survey<'_>, stream: usize, depth: i64) -> bool {
         && survey.streams[stream].stride.constant_term().abs() * depth >= least
 }
 
+/// Whether windows pay with no aligned version beside them: `ragged_row_norm` falls to 0.85 on an H100.
+pub fn has_regular_rows(survey: &Survey<'_>) -> bool {
+    survey.patterns.iter().all(|pattern| pattern.spread != Spread::Irregular)
+}
+
 /// Whether a batch for misaligned addresses leaves a kernel that has `taken` live words its registers.
 pub fn unaligned_batch_fits(motion: &Motion, batch: &Batch, taken: i64, is_roomy: bool) -> bool {
     // Bytes take one more round of shifts, and are unpacked.
@@ -358,10 +370,18 @@ pub fn wants_twin(survey: &Survey<'_>, motion: &Motion) -> bool {
     survey.is_nested() && motion.checks.is_empty()
 }
 
-pub fn l2_prefetch(survey: &Survey<'_>, stream: usize) -> Option<u32> {
-    let is_read_once =
-        !survey.patterns[stream].is_revisited && !survey.streams[stream].is_written();
-    (is_row_walk(survey, stream) && is_read_once).then_some(L2_PREFETCH_BYTES)
+/// Whether a thread walks a row once, so that L2 should fetch ahead. A gather needs L2 for itself:
+/// on an H100, `spmv_csr` has 3.5 without hints and 2.9 with them.
+pub fn is_streamed(survey: &Survey<'_>, stream: usize) -> bool {
+    let gathers = survey.loose.iter().any(|at| at.op() == Op::Load && survey.memory.may_be_global(at.operand(0)));
+    is_row_walk(survey, stream) && !gathers && !survey.patterns[stream].is_revisited && !survey.streams[stream].is_written()
+}
+
+/// How many iterations must remain for streamed rows to count as long.
+pub fn long_row_trips(survey: &Survey<'_>) -> Option<i64> {
+    let streamed = (0..survey.streams.len()).filter(|&stream| is_streamed(survey, stream));
+    let trips = streamed.map(|stream| LONG_ROW_BYTES / survey.streams[stream].stride.constant_term().abs()).min()?;
+    survey.atoms.bounds(&survey.trips.count).is_none_or(|(_, most)| most > trips).then_some(trips)
 }
 
 /// How many batches ahead to prefetch a shifted window.

@@ -156,7 +156,7 @@ impl<'r> Account<'r> {
         if is_loop && !matches!(refusal, Refusal::Short)
             || matches!(
                 refusal,
-                Refusal::Limit(..) | Refusal::Registers | Refusal::Rounding(_)
+                Refusal::Limit(..) | Refusal::Registers { .. } | Refusal::Rounding(_)
             )
         {
             let (reason, remedy) = refusal.words(memory);
@@ -286,7 +286,7 @@ impl<'r> Account<'r> {
         let Some(load) = stream.loads().next().map(|load| load.instruction) else {
             return;
         };
-        if let Some(hinted) = transfers.iter().find(|transfer| !transfer.hint.is_none()) {
+        for hinted in transfers.iter().filter(|transfer| !transfer.hint.is_none()) {
             self.hinted(memory, load, &hinted.hint.qualifiers());
         }
         if let Some(&(_, by)) = plan
@@ -347,7 +347,7 @@ impl<'r> Account<'r> {
             Some(Refusal::Unprofitable) | None if policy.guards == Guards::Always => {
                 ", and no guard can tell".to_owned()
             }
-            Some(limit @ (Refusal::Limit(..) | Refusal::Registers | Refusal::Rounding(_))) => {
+            Some(limit @ (Refusal::Limit(..) | Refusal::Registers { .. } | Refusal::Rounding(_))) => {
                 format!(", and {}", limit.words(memory).0)
             }
             _ => ", and a guard would cost more than it gains".to_owned(),

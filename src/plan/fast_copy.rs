@@ -302,8 +302,7 @@ impl<'m> Draft<'m> {
             .unwrap_or(0);
         let bound = context
             .registers
-            .bound(&survey, added, is_roomy)
-            .ok_or(Refusal::Registers)?;
+            .bound(&survey, added, is_roomy)?;
         let wants_twin = cost::wants_twin(&survey, &motion);
         let plan = Plan {
             motion,

@@ -185,11 +185,12 @@ impl Finder<'_, '_> {
             Err(Uncopyable::Shape) => Err(Refusal::Shape),
             Err(Uncopyable::Pinned(by)) => Err(Refusal::Pinned(by)),
         };
-        match outcome {
-            Ok(()) => self.taken.extend(of.blocks()),
-            Err(refusal) => self
-                .account
-                .refused(memory, first, instructions(), refusal, true),
+        // What unrolling left over is not worth traces either.
+        if matches!(outcome, Ok(()) | Err(Refusal::Short)) {
+            self.taken.extend(of.blocks());
+        }
+        if let Err(refusal) = outcome {
+            self.account.refused(memory, first, instructions(), refusal, true);
         }
     }
 

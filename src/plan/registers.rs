@@ -1,6 +1,7 @@
 //! How many registers the fast copies of a function may use, and how ptxas is held to that.
 
 use super::cost;
+use super::refusal::Refusal;
 use super::survey::{Context, Survey};
 use crate::analysis::aliasing::Memory;
 use crate::analysis::alignment::dominating_conditions;
@@ -77,20 +78,20 @@ impl Registers {
             && (cost::rereads_rows(survey) || is_long())
     }
 
-    /// The bound that a copy needs if it keeps `added` more words live; `None` if no bound is safe.
-    pub fn bound(&self, survey: &Survey<'_>, added: i64, is_roomy: bool) -> Option<Bound> {
+    /// The bound that a copy needs if it keeps `added` more words live.
+    pub fn bound(&self, survey: &Survey<'_>, added: i64, is_roomy: bool) -> Result<Bound, Refusal> {
         let needed = self.taken(survey) + added;
         let is_chosen = survey.policy.choices.depth.is_some();
         let is_modest = needed <= cost::MODEST_WORDS;
         let is_forced =
             survey.policy.guards == Guards::Always && needed <= self.peak() + cost::OVERHEAD_WORDS;
-        match self.limit {
+        let bound = match self.limit {
             _ if survey.memory.launch.is_none() => {
                 (needed <= cost::CALLEE_WORDS || is_chosen && is_modest || is_forced)
                     .then_some(Bound::None)
             }
             Some(limit) => (needed <= self.peak()
-                || (is_modest || is_chosen) && needed <= limit - cost::OVERHEAD_WORDS)
+                || (is_modest || is_chosen || added <= cost::OVERHEAD_WORDS) && needed <= limit - cost::OVERHEAD_WORDS)
                 .then_some(Bound::None),
             None if is_roomy || self.is_boundable && is_chosen && !is_modest => {
                 Some(Bound::Registers)
@@ -101,8 +102,8 @@ impl Registers {
             None if self.is_boundable && needed + cost::OVERHEAD_WORDS <= cost::REGISTERS => {
                 Some(Bound::LargestBlock)
             }
-            None => None,
-        }
+            None => None, };
+ bound.ok_or(Refusal::Registers { lacks_bounds: self.limit.is_none() && survey.memory.launch.is_some() })
     }
 }
 

@@ -115,6 +115,12 @@ impl Layouts<'_> {
             .map(|stream| (!self.is_resident(stream)).then(|| layout(stream)))
             .collect();
         let mut batch = Batch::new(self.survey, self.motion, &layouts, depth);
+        self.add_hints(&mut batch, cost::L2_PREFETCH_BYTES);
+ batch
+ }
+
+ fn add_hints(&self, batch: &mut Batch, l2_prefetch: u32) {
+ let depth = batch.depth;
         for load in batch
             .loads
             .iter_mut()
@@ -125,7 +131,7 @@ impl Layouts<'_> {
                 .policy
                 .of_access(self.survey.memory, load.piece.cells[0].access);
             let suggested =
-                cost::l2_prefetch(self.survey, load.stream).filter(|_| load.piece.size >= VECTOR);
+                (cost::is_streamed(self.survey, load.stream) && load.piece.size >= VECTOR).then_some(l2_prefetch);
             load.hint = Hint::choose(self.survey.policy, choices, suggested);
             let stream = &self.survey.streams[load.stream];
             let suggested = load
@@ -140,8 +146,7 @@ impl Layouts<'_> {
                 0
             };
         }
-        batch
-    }
+        }
 
     pub fn resident(&self) -> Batch {
         let layout = |stream: usize| {
@@ -294,6 +299,19 @@ impl Layouts<'_> {
         }
     }
 
+    /// Has L2 fetch further ahead for as long as much of a row remains or, if threads are few
+    /// anyway, throughout.
+    fn favour_long_rows(&self, batches: &mut Vec<Batch>, is_roomy: bool) {
+        let mut long = batches[0].clone();
+        self.add_hints(&mut long, cost::LONG_L2_PREFETCH_BYTES);
+        let differs = long.loads.iter().zip(&batches[0].loads).any(|(a, b)| a.hint != b.hint);
+        match cost::long_row_trips(self.survey).filter(|_| differs) {
+            Some(_) if is_roomy => batches[0] = long,
+            Some(reserve) => batches.insert(0, Batch { reserve, ..long }),
+            None => {}
+        }
+    }
+
     /// The versions of a loop, and whether any of them pays.
     pub fn of_loop(
         &self,
@@ -313,7 +331,8 @@ impl Layouts<'_> {
                 .any(|batch| moves(batch) || cost::loop_pays(survey, motion, resident, batch))
         };
         let taken = registers.taken(survey);
-        let aligned = self.aligned(depth);
+        let mut aligned = self.aligned(depth);
+ self.favour_long_rows(&mut aligned.batches, is_roomy);
         let unaligned = self.unaligned(depth, |batch| {
             cost::unaligned_batch_fits(motion, batch, taken, is_roomy || is_chosen)
         });
@@ -321,7 +340,7 @@ impl Layouts<'_> {
         let versions = match (has_use, aligned.guard.is_empty()) {
             (true, false) => vec![aligned, unaligned],
             // Where no test of alignment is allowed, windows still widen.
-            (true, true) if unaligned.batches.iter().any(|batch| batch.reserve > 0) => {
+            (true, true) if unaligned.batches[0].until.is_some() && cost::has_regular_rows(survey) => {
                 vec![unaligned]
             }
             _ => vec![aligned],

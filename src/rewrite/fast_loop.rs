@@ -10,12 +10,25 @@ use indexmap::IndexMap;
 use super::batch::{Emitter, Frame, Slot, copy_of, slots};
 use super::guard::{Evaluator, all};
 use crate::analysis::region::Cycle;
+use crate::analysis::rounding;
 use crate::analysis::streams::Position;
-use crate::llvm::{Block, IntPredicate, Op, Value};
+use crate::llvm::{Block, Builder, IntPredicate, Op, Value};
 use crate::plan::batch::Batch;
 use crate::plan::regions::COPIED;
 
 pub const ROLLED: &str = "llvm.loop.unroll.disable";
+
+/// Hides the first value of a sum. If a later pass found that a batch runs once, it could fold
+/// `0 + x * x` to a product, which would then be fused in place of the next one.
+fn fenced(builder: &Builder, value: Value) -> Value {
+    let suffix = match value.ty().to_string().as_str() {
+        "half" => "f16",
+        "float" => "f32",
+        "double" => "f64",
+        _ => return value,
+    };
+    builder.intrinsic(&format!("llvm.arithmetic.fence.{suffix}"), value.ty(), &[value])
+}
 
 /// The variables through which a loop's copy and its original pass their state.
 pub struct Handover {
@@ -61,13 +74,16 @@ impl<'a> FastLoop<'a> {
             builder.module.integer_type(32),
         );
         let pointers = starts.iter().map(|start| start.map(variable)).collect();
+        for &(_, variable) in handover.phis.iter().filter(|&&(phi, _)| !rounding::sums(phi).is_empty()) {
+            builder.set(variable, fenced(builder, builder.get(variable)));
+        }
         let mut emitter = Emitter::new(frame, starts);
         emitter.load_all(kept, &HashMap::new());
         let mut resident: IndexMap<Slot, Value> = kept
             .loads
             .iter()
             .flat_map(slots)
-            .map(|slot| (slot, variable(emitter.loaded(slot))))
+            .map(|slot| (slot, variable(if frame.copy.streams[slot.0].is_written() { fenced(builder, emitter.loaded(slot)) } else { emitter.loaded(slot) })))
             .collect();
         for slot in kept.stores.iter().flat_map(slots) {
             resident
