@@ -28,9 +28,9 @@ const CROWDED_WORDS: std::ops::RangeInclusive<i64> = 16..=24;
 /// The same where 64 registers are free. With 16, 32 and 64: `matvec` 3.5, 4.0, 4.2;
 /// `matvec_transposed` 5.8, 9.8, 10.5; but with 64, two products in one loop spill.
 const ROOMY_BATCH_WORDS: i64 = 32;
-/// The live words up to which shifted windows fit in 32 registers: `row_max_odd` has 29 and fits,
-/// `gram` would have 34 and takes 40 registers.
-const SHIFTED_WORDS: i64 = 30;
+/// The live words up to which shifted windows fit in 32 registers: `matvec_views` has 31 and fits;
+/// `gram` would have 34 and take 40 registers, `hash_by_pointer` 35 and 38.
+const SHIFTED_WORDS: i64 = 31;
 /// From this many iterations on, a constant loop counts as long. At 64 and 256 iterations, 64
 /// registers cost nothing: `horner_downward` 3.3 either way, `hash_by_pointer` 8.5.
 pub const LONG_LOOP: i64 = 256;
@@ -241,18 +241,17 @@ pub fn has_regular_rows(survey: &Survey<'_>) -> bool {
 }
 
 /// Whether a batch for misaligned addresses leaves a kernel that has `taken` live words its registers.
-pub fn unaligned_batch_fits(motion: &Motion, batch: &Batch, taken: i64, is_roomy: bool) -> bool {
-    // Bytes take one more round of shifts, and are unpacked.
-    let has_bytes = batch
-        .loads
-        .iter()
-        .any(|load| load.is_shifted && load.piece.alignment < 4);
-    taken + loaded_words(motion, batch) + if has_bytes { VECTOR / 2 } else { 0 }
-        <= if is_roomy {
-            REGISTERS - OVERHEAD_WORDS
-        } else {
-            SHIFTED_WORDS
-        }
+pub fn unaligned_batch_fits(survey: &Survey<'_>, motion: &Motion, batch: &Batch, taken: i64, is_roomy: bool) -> bool {
+    // Bytes take one more round of shifts and are unpacked; doubles take aligned pairs of registers.
+    let shifting = batch.loads.iter().filter(|load| load.is_shifted).map(|load| match load.piece.alignment {
+        ..4 => 12,
+        4 => 0,
+        _ => 4,
+    });
+    // What a whole warp shares is in L1, and ptxas loads it late.
+    let shared = batch.loads.iter().filter(|load| survey.patterns[load.stream].spread == Spread::Bytes(0));
+    let needed = taken + loaded_words(motion, batch) + shifting.max().unwrap_or(0) - shared.map(|load| load.words()).sum::<i64>() / 2;
+    needed <= if is_roomy { REGISTERS - OVERHEAD_WORDS } else { SHIFTED_WORDS }
 }
 
 /// Whether a loop gains from a version for misaligned addresses. Scalar stores along a row leave

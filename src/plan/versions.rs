@@ -334,7 +334,7 @@ impl Layouts<'_> {
         let mut aligned = self.aligned(depth);
  self.favour_long_rows(&mut aligned.batches, is_roomy);
         let unaligned = self.unaligned(depth, |batch| {
-            cost::unaligned_batch_fits(motion, batch, taken, is_roomy || is_chosen)
+            cost::unaligned_batch_fits(survey, motion, batch, taken, is_roomy || is_chosen)
         });
         let has_use = !only_aligned && cost::unaligned_version_pays(survey) && pays(&unaligned);
         let versions = match (has_use, aligned.guard.is_empty()) {
