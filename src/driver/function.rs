@@ -52,7 +52,12 @@ pub fn optimize(run: &Run<'_>, function: Function, remarks: &mut Remarks) {
         .iter()
         .flat_map(|copied| &copied.copies)
         .map(|copy| copy.plan.bound);
-    let bound = bounds.fold(context.registers.bound_for_tags(account.tags), Ord::max);
+    let bound = bounds.fold(
+        context
+            .registers
+            .bound_for_tags(account.tags, policy.guards),
+        Ord::max,
+    );
     if !function.has_attribute(Place::Function, GUARDED) {
         explain_misses(run, &memory, &invariance, &policy, &mut account);
     }

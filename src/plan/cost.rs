@@ -67,6 +67,9 @@ const DIVISION_WORK: usize = 20;
 /// The tests that tags may add to a loop with an accumulator, which gains 3 or more. Tags alone
 /// gain nothing, and a guard for them alone costs 2 to 4% (`saxpy`, `stencil_five`).
 const TAG_TESTS: usize = 8;
+/// The size of a guard past which even `guards=always` tags no more. With 128, Thrust's `transform`
+/// goes from 30 registers to 64, and spills.
+pub const FORCED_TAG_TESTS: usize = 24;
 /// How far ahead of a shifted window to prefetch, in bytes. With none, 64 and 256: `row_max_odd`
 /// 1.28, 1.25, 1.96. Aligned rows only lose by it: `rms_norm_rows` 3.4 to 2.6.
 const PREFETCH_BYTES: i64 = 256;
@@ -237,21 +240,43 @@ pub fn shifting_pays(survey: &Survey<'_>, stream: usize, depth: i64) -> bool {
 
 /// Whether windows pay with no aligned version beside them: `ragged_row_norm` falls to 0.85 on an H100.
 pub fn has_regular_rows(survey: &Survey<'_>) -> bool {
-    survey.patterns.iter().all(|pattern| pattern.spread != Spread::Irregular)
+    survey
+        .patterns
+        .iter()
+        .all(|pattern| pattern.spread != Spread::Irregular)
 }
 
 /// Whether a batch for misaligned addresses leaves a kernel that has `taken` live words its registers.
-pub fn unaligned_batch_fits(survey: &Survey<'_>, motion: &Motion, batch: &Batch, taken: i64, is_roomy: bool) -> bool {
+pub fn unaligned_batch_fits(
+    survey: &Survey<'_>,
+    motion: &Motion,
+    batch: &Batch,
+    taken: i64,
+    is_roomy: bool,
+) -> bool {
     // Bytes take one more round of shifts and are unpacked; doubles take aligned pairs of registers.
-    let shifting = batch.loads.iter().filter(|load| load.is_shifted).map(|load| match load.piece.alignment {
-        ..4 => 12,
-        4 => 0,
-        _ => 4,
-    });
+    let shifting = batch
+        .loads
+        .iter()
+        .filter(|load| load.is_shifted)
+        .map(|load| match load.piece.alignment {
+            ..4 => 12,
+            4 => 0,
+            _ => 4,
+        });
     // What a whole warp shares is in L1, and ptxas loads it late.
-    let shared = batch.loads.iter().filter(|load| survey.patterns[load.stream].spread == Spread::Bytes(0));
-    let needed = taken + loaded_words(motion, batch) + shifting.max().unwrap_or(0) - shared.map(|load| load.words()).sum::<i64>() / 2;
-    needed <= if is_roomy { REGISTERS - OVERHEAD_WORDS } else { SHIFTED_WORDS }
+    let shared = batch
+        .loads
+        .iter()
+        .filter(|load| survey.patterns[load.stream].spread == Spread::Bytes(0));
+    let needed = taken + loaded_words(motion, batch) + shifting.max().unwrap_or(0)
+        - shared.map(|load| load.words()).sum::<i64>() / 2;
+    needed
+        <= if is_roomy {
+            REGISTERS - OVERHEAD_WORDS
+        } else {
+            SHIFTED_WORDS
+        }
 }
 
 /// Whether a loop gains from a version for misaligned addresses. Scalar stores along a row leave
@@ -372,15 +397,27 @@ pub fn wants_twin(survey: &Survey<'_>, motion: &Motion) -> bool {
 /// Whether a thread walks a row once, so that L2 should fetch ahead. A gather needs L2 for itself:
 /// on an H100, `spmv_csr` has 3.5 without hints and 2.9 with them.
 pub fn is_streamed(survey: &Survey<'_>, stream: usize) -> bool {
-    let gathers = survey.loose.iter().any(|at| at.op() == Op::Load && survey.memory.may_be_global(at.operand(0)));
-    is_row_walk(survey, stream) && !gathers && !survey.patterns[stream].is_revisited && !survey.streams[stream].is_written()
+    let gathers = survey
+        .loose
+        .iter()
+        .any(|at| at.op() == Op::Load && survey.memory.may_be_global(at.operand(0)));
+    is_row_walk(survey, stream)
+        && !gathers
+        && !survey.patterns[stream].is_revisited
+        && !survey.streams[stream].is_written()
 }
 
 /// How many iterations must remain for streamed rows to count as long.
 pub fn long_row_trips(survey: &Survey<'_>) -> Option<i64> {
     let streamed = (0..survey.streams.len()).filter(|&stream| is_streamed(survey, stream));
-    let trips = streamed.map(|stream| LONG_ROW_BYTES / survey.streams[stream].stride.constant_term().abs()).min()?;
-    survey.atoms.bounds(&survey.trips.count).is_none_or(|(_, most)| most > trips).then_some(trips)
+    let trips = streamed
+        .map(|stream| LONG_ROW_BYTES / survey.streams[stream].stride.constant_term().abs())
+        .min()?;
+    survey
+        .atoms
+        .bounds(&survey.trips.count)
+        .is_none_or(|(_, most)| most > trips)
+        .then_some(trips)
 }
 
 /// How many batches ahead to prefetch a shifted window.

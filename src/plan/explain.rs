@@ -19,7 +19,7 @@ use crate::remarks::{Remark, RemarkKind, Remarks};
 /// Emits the remarks of one function, and remembers what became of each load.
 pub struct Account<'r> {
     pub remarks: &'r mut Remarks,
-    /// How many loads have been tagged.
+    /// How many loads have been tagged on grounds that stock LLVM cannot have.
     pub tags: usize,
     /// Loads that a fast copy tags.
     tagged: HashSet<Value>,
@@ -87,7 +87,7 @@ impl<'r> Account<'r> {
     }
 
     pub fn tagged(&mut self, memory: &Memory<'_>, load: Value, source: Source) {
-        self.tags += 1;
+        self.tags += usize::from(source != Source::Proof);
         self.tagged.insert(load);
         self.tagged_places
             .insert((memory.name_accessed(load), load.location()));
@@ -286,7 +286,7 @@ impl<'r> Account<'r> {
         let Some(load) = stream.loads().next().map(|load| load.instruction) else {
             return;
         };
-        for hinted in transfers.iter().filter(|transfer| !transfer.hint.is_none()) {
+        if let Some(hinted) = transfers.iter().find(|transfer| !transfer.hint.is_none()) {
             self.hinted(memory, load, &hinted.hint.qualifiers());
         }
         if let Some(&(_, by)) = plan
@@ -347,7 +347,9 @@ impl<'r> Account<'r> {
             Some(Refusal::Unprofitable) | None if policy.guards == Guards::Always => {
                 ", and no guard can tell".to_owned()
             }
-            Some(limit @ (Refusal::Limit(..) | Refusal::Registers { .. } | Refusal::Rounding(_))) => {
+            Some(
+                limit @ (Refusal::Limit(..) | Refusal::Registers { .. } | Refusal::Rounding(_)),
+            ) => {
                 format!(", and {}", limit.words(memory).0)
             }
             _ => ", and a guard would cost more than it gains".to_owned(),

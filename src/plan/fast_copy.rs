@@ -194,7 +194,7 @@ fn tag_streams<'m>(
         if extra.is_empty()
             || is_only_space
             || extra.len() <= spare && !is_output
-            || is_forced && guard.len() + extra.len() <= 2 * limits::MAX_PAIRS
+            || is_forced && guard.len() + extra.len() <= cost::FORCED_TAG_TESTS
         {
             spare = spare.saturating_sub(extra.len());
             guard.merge(&extra);
@@ -300,9 +300,7 @@ impl<'m> Draft<'m> {
             .map(|batch| cost::added_words(&survey, &motion, &resident, batch))
             .max()
             .unwrap_or(0);
-        let bound = context
-            .registers
-            .bound(&survey, added, is_roomy)?;
+        let bound = context.registers.bound(&survey, added, is_roomy)?;
         let wants_twin = cost::wants_twin(&survey, &motion);
         let plan = Plan {
             motion,

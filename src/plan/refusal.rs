@@ -20,7 +20,9 @@ pub enum Refusal {
     /// It might change which product this sum is fused with.
     Rounding(Value),
     /// It needs registers that the function may not have.
-Registers { lacks_bounds: bool },
+    Registers {
+        lacks_bounds: bool,
+    },
     Short,
     Unprofitable,
 }
@@ -77,7 +79,8 @@ impl Refusal {
                     memory.name_accessed(load),
                     describe(memory, by)
                 ),
-                (memory.name_accessed(load) != memory.name_accessed(by)).then_some("use __restrict__ if they never overlap"),
+                (memory.name_accessed(load) != memory.name_accessed(by))
+                    .then_some("use __restrict__ if they never overlap"),
             ),
             Refusal::Limit(what, most) => (
                 format!("there are more than {most} {what}"),
@@ -88,8 +91,13 @@ impl Refusal {
                 "nothing is proved that would make it faster, and guards are off".into(),
                 Some("use guards=profitable or __restrict__"),
             ),
-            Refusal::Registers { lacks_bounds: false } => ("its registers would leave room for fewer threads".into(), Some("time it with a `depth` in a plan file")),
-Refusal::Registers { lacks_bounds: true } => (
+            Refusal::Registers {
+                lacks_bounds: false,
+            } => (
+                "its registers would leave room for fewer threads".into(),
+                Some("time it with a `depth` in a plan file"),
+            ),
+            Refusal::Registers { lacks_bounds: true } => (
                 "its registers might keep large blocks from launching".into(),
                 Some("state the block size with __launch_bounds__"),
             ),

@@ -190,7 +190,8 @@ impl Finder<'_, '_> {
             self.taken.extend(of.blocks());
         }
         if let Err(refusal) = outcome {
-            self.account.refused(memory, first, instructions(), refusal, true);
+            self.account
+                .refused(memory, first, instructions(), refusal, true);
         }
     }
 

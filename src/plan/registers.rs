@@ -62,11 +62,12 @@ impl Registers {
     }
 
     /// The bound for a kernel with this many newly tagged loads, which ptxas is free to issue early.
-    pub fn bound_for_tags(&self, tagged: usize) -> Bound {
-        if self.is_boundable && tagged >= cost::MANY_TAGS {
-            Bound::LargestBlock
-        } else {
-            Bound::None
+    pub fn bound_for_tags(&self, tagged: usize, guards: Guards) -> Bound {
+        match guards {
+            _ if !self.is_boundable || tagged < cost::MANY_TAGS => Bound::None,
+            // With the other bound, ptxas would spill its large guards to stay at 32 registers.
+            Guards::Always => Bound::Registers,
+            _ => Bound::LargestBlock,
         }
     }
 
@@ -91,7 +92,8 @@ impl Registers {
                     .then_some(Bound::None)
             }
             Some(limit) => (needed <= self.peak()
-                || (is_modest || is_chosen || added <= cost::OVERHEAD_WORDS) && needed <= limit - cost::OVERHEAD_WORDS)
+                || (is_modest || is_chosen || added <= cost::OVERHEAD_WORDS)
+                    && needed <= limit - cost::OVERHEAD_WORDS)
                 .then_some(Bound::None),
             None if is_roomy || self.is_boundable && is_chosen && !is_modest => {
                 Some(Bound::Registers)
@@ -102,8 +104,11 @@ impl Registers {
             None if self.is_boundable && needed + cost::OVERHEAD_WORDS <= cost::REGISTERS => {
                 Some(Bound::LargestBlock)
             }
-            None => None, };
- bound.ok_or(Refusal::Registers { lacks_bounds: self.limit.is_none() && survey.memory.launch.is_some() })
+            None => None,
+        };
+        bound.ok_or(Refusal::Registers {
+            lacks_bounds: self.limit.is_none() && survey.memory.launch.is_some(),
+        })
     }
 }
 

@@ -116,11 +116,11 @@ impl Layouts<'_> {
             .collect();
         let mut batch = Batch::new(self.survey, self.motion, &layouts, depth);
         self.add_hints(&mut batch, cost::L2_PREFETCH_BYTES);
- batch
- }
+        batch
+    }
 
- fn add_hints(&self, batch: &mut Batch, l2_prefetch: u32) {
- let depth = batch.depth;
+    fn add_hints(&self, batch: &mut Batch, l2_prefetch: u32) {
+        let depth = batch.depth;
         for load in batch
             .loads
             .iter_mut()
@@ -130,8 +130,9 @@ impl Layouts<'_> {
                 .survey
                 .policy
                 .of_access(self.survey.memory, load.piece.cells[0].access);
-            let suggested =
-                (cost::is_streamed(self.survey, load.stream) && load.piece.size >= VECTOR).then_some(l2_prefetch);
+            let suggested = (cost::is_streamed(self.survey, load.stream)
+                && load.piece.size >= VECTOR)
+                .then_some(l2_prefetch);
             load.hint = Hint::choose(self.survey.policy, choices, suggested);
             let stream = &self.survey.streams[load.stream];
             let suggested = load
@@ -146,7 +147,7 @@ impl Layouts<'_> {
                 0
             };
         }
-        }
+    }
 
     pub fn resident(&self) -> Batch {
         let layout = |stream: usize| {
@@ -304,7 +305,11 @@ impl Layouts<'_> {
     fn favour_long_rows(&self, batches: &mut Vec<Batch>, is_roomy: bool) {
         let mut long = batches[0].clone();
         self.add_hints(&mut long, cost::LONG_L2_PREFETCH_BYTES);
-        let differs = long.loads.iter().zip(&batches[0].loads).any(|(a, b)| a.hint != b.hint);
+        let differs = long
+            .loads
+            .iter()
+            .zip(&batches[0].loads)
+            .any(|(a, b)| a.hint != b.hint);
         match cost::long_row_trips(self.survey).filter(|_| differs) {
             Some(_) if is_roomy => batches[0] = long,
             Some(reserve) => batches.insert(0, Batch { reserve, ..long }),
@@ -332,7 +337,7 @@ impl Layouts<'_> {
         };
         let taken = registers.taken(survey);
         let mut aligned = self.aligned(depth);
- self.favour_long_rows(&mut aligned.batches, is_roomy);
+        self.favour_long_rows(&mut aligned.batches, is_roomy);
         let unaligned = self.unaligned(depth, |batch| {
             cost::unaligned_batch_fits(survey, motion, batch, taken, is_roomy || is_chosen)
         });
@@ -340,7 +345,9 @@ impl Layouts<'_> {
         let versions = match (has_use, aligned.guard.is_empty()) {
             (true, false) => vec![aligned, unaligned],
             // Where no test of alignment is allowed, windows still widen.
-            (true, true) if unaligned.batches[0].until.is_some() && cost::has_regular_rows(survey) => {
+            (true, true)
+                if unaligned.batches[0].until.is_some() && cost::has_regular_rows(survey) =>
+            {
                 vec![unaligned]
             }
             _ => vec![aligned],

@@ -27,7 +27,11 @@ fn fenced(builder: &Builder, value: Value) -> Value {
         "double" => "f64",
         _ => return value,
     };
-    builder.intrinsic(&format!("llvm.arithmetic.fence.{suffix}"), value.ty(), &[value])
+    builder.intrinsic(
+        &format!("llvm.arithmetic.fence.{suffix}"),
+        value.ty(),
+        &[value],
+    )
 }
 
 /// The variables through which a loop's copy and its original pass their state.
@@ -74,7 +78,11 @@ impl<'a> FastLoop<'a> {
             builder.module.integer_type(32),
         );
         let pointers = starts.iter().map(|start| start.map(variable)).collect();
-        for &(_, variable) in handover.phis.iter().filter(|&&(phi, _)| !rounding::sums(phi).is_empty()) {
+        for &(_, variable) in handover
+            .phis
+            .iter()
+            .filter(|&&(phi, _)| !rounding::sums(phi).is_empty())
+        {
             builder.set(variable, fenced(builder, builder.get(variable)));
         }
         let mut emitter = Emitter::new(frame, starts);
@@ -83,7 +91,16 @@ impl<'a> FastLoop<'a> {
             .loads
             .iter()
             .flat_map(slots)
-            .map(|slot| (slot, variable(if frame.copy.streams[slot.0].is_written() { fenced(builder, emitter.loaded(slot)) } else { emitter.loaded(slot) })))
+            .map(|slot| {
+                (
+                    slot,
+                    variable(if frame.copy.streams[slot.0].is_written() {
+                        fenced(builder, emitter.loaded(slot))
+                    } else {
+                        emitter.loaded(slot)
+                    }),
+                )
+            })
             .collect();
         for slot in kept.stores.iter().flat_map(slots) {
             resident

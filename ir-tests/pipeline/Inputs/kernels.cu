@@ -4,6 +4,8 @@
 // What the host's stubs call.
 extern "C" int cudaSetupArgument(const void *, unsigned long, unsigned long);
 extern "C" int cudaLaunch(const void *);
+struct dim3 { unsigned x, y, z; };
+extern "C" int cudaLaunchKernel(const void *, dim3, dim3, void **, unsigned long, void *);
 #endif
 
 extern "C" __global__ void row_sum(int rows, int cols, const float *a, float *out) {
