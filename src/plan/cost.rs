@@ -37,6 +37,11 @@ pub const LONG_LOOP: i64 = 256;
 
 /// The registers of each thread in a block of 1,024.
 pub const REGISTERS: i64 = 64;
+/// The registers of a kernel whose loop reads rows again, but may be short. With 48 and 64:
+/// `nearest_centre` 3.2 and 3.6, but 0.99 and 0.91 on rows of 1.
+pub const REREAD_REGISTERS: i64 = 48;
+/// The live words that leave a roomy batch its place in that many. `nearest_centre` has 14.
+pub const REREAD_WORDS: i64 = REREAD_REGISTERS - ROOMY_BATCH_WORDS;
 /// What ptxas needs beyond the live words, for addresses and counters: 9 in the median of 203
 /// kernels of Rodinia and llm.c.
 pub const OVERHEAD_WORDS: i64 = 8;

@@ -16,8 +16,8 @@ pub enum Bound {
     None,
     /// Blocks may be of the largest size. ptxas then still saves registers where it can.
     LargestBlock,
-    /// The registers that the largest block can have. ptxas then uses them to keep loads in flight.
-    Registers,
+    /// This many registers, which the largest block can have. ptxas uses them to keep loads in flight.
+    Registers(i64),
 }
 
 pub struct Registers {
@@ -66,7 +66,7 @@ impl Registers {
         match guards {
             _ if !self.is_boundable || tagged < cost::MANY_TAGS => Bound::None,
             // With the other bound, ptxas would spill its large guards to stay at 32 registers.
-            Guards::Always => Bound::Registers,
+            Guards::Always => Bound::Registers(cost::REGISTERS),
             _ => Bound::LargestBlock,
         }
     }
@@ -95,8 +95,15 @@ impl Registers {
                 || (is_modest || is_chosen || added <= cost::OVERHEAD_WORDS)
                     && needed <= limit - cost::OVERHEAD_WORDS)
                 .then_some(Bound::None),
+            None if is_roomy
+                && !is_chosen
+                && cost::rereads_rows(survey)
+                && self.peak() <= cost::REREAD_WORDS =>
+            {
+                Some(Bound::Registers(cost::REREAD_REGISTERS))
+            }
             None if is_roomy || self.is_boundable && is_chosen && !is_modest => {
-                Some(Bound::Registers)
+                Some(Bound::Registers(cost::REGISTERS))
             }
             None if is_modest && self.peak() + cost::OVERHEAD_WORDS <= cost::MODEST_WORDS => {
                 Some(Bound::None)

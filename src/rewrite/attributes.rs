@@ -7,7 +7,6 @@ use crate::analysis::roots::Root;
 use crate::llvm::{Function, MAJOR, Place};
 use crate::plan::arguments::Attributes;
 
-use crate::plan::cost;
 use crate::plan::registers::Bound;
 use crate::remarks::{Remark, RemarkKind, Remarks};
 
@@ -49,7 +48,7 @@ pub fn bound_registers(kernel: Function, bound: Bound, remarks: &mut Remarks) {
     let (attribute, annotation, number) = match bound {
         Bound::None => return,
         Bound::LargestBlock => ("nvvm.maxntid", "maxntidx", MAX_BLOCK_SIZE as u32),
-        Bound::Registers => ("nvvm.maxnreg", "maxnreg", cost::REGISTERS as u32),
+        Bound::Registers(registers) => ("nvvm.maxnreg", "maxnreg", registers as u32),
     };
     let text = format!("added `{attribute}` {number}, so that blocks of every size still launch");
     remarks.emit(kernel, None, Remark::new(RemarkKind::Fact, "Bounded", text));
