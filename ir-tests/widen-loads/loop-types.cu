@@ -10,9 +10,9 @@
 // RUN: %{check}
 // REDEFINE: %{type} = long
 // RUN: %{check}
-// clang before 18 has no _Float16 for this target.
+// clang before 19 has no _Float16 for this target.
 // REDEFINE: %{type} = _Float16
-// RUN: %if llvm-ge-18 %{ %{check} %}
+// RUN: %if llvm-ge-19 %{ %{check} %}
 // REDEFINE: %{type} = double
 // RUN: %{check}
 
