@@ -58,11 +58,20 @@ pub struct Invariance<'m> {
     by_roots: RefCell<HashMap<Vec<Root>, Option<Source>>>,
 }
 
-/// The accesses of a kernel whose offsets have known bounds.
+/// The accesses with known bounds, to the parameters that a kernel both reads and writes.
 fn extents(memory: &Memory<'_>) -> HashMap<Value, Extent> {
     let (mut atoms, mut linear) = (Atoms::default(), Linear::new(memory, Scope::Proved));
     let mut of_access = |access: Value| -> Option<Extent> {
-        let form = linear.address(&mut atoms, access.address()?)?;
+        let pointer = access.address()?;
+        let is_both = |root: Root| {
+            memory.summary().reads.contains(root) && memory.summary().writes.contains(root)
+        };
+        memory
+            .roots
+            .of(pointer)
+            .only()
+            .filter(|&root| is_both(root))?;
+        let form = linear.address(&mut atoms, pointer)?;
         let base = form.base.filter(|base| base.is_argument())?;
         let offset = &form.poly - &atoms.pointer(base);
         let (low, high) = atoms.bounds(&offset)?;
