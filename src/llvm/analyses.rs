@@ -73,10 +73,6 @@ impl Analyses<'_> {
         unsafe { ffi::ptxopt_block_dominates(self.managers(), a.0, b.0) }
     }
 
-    pub fn post_dominates(&self, a: Block, b: Block) -> bool {
-        unsafe { ffi::ptxopt_post_dominates(self.managers(), a.0, b.0) }
-    }
-
     pub fn immediate_dominator(&self, block: Block) -> Option<Block> {
         Block::new(unsafe { ffi::ptxopt_immediate_dominator(self.managers(), block.0) })
     }

@@ -20,7 +20,6 @@ unsafe extern "C" {
     // analyses.cpp
     pub fn ptxopt_dominates(managers: Opaque, a: V, b: V) -> bool;
     pub fn ptxopt_block_dominates(managers: Opaque, a: B, b: B) -> bool;
-    pub fn ptxopt_post_dominates(managers: Opaque, a: B, b: B) -> bool;
     pub fn ptxopt_immediate_dominator(managers: Opaque, block: B) -> B;
     pub fn ptxopt_loop_of(managers: Opaque, block: B) -> Opaque;
     pub fn ptxopt_loop_parent(of: Opaque) -> Opaque;
@@ -42,7 +41,6 @@ unsafe extern "C" {
     // ir.cpp
     pub fn ptxopt_has_flag(value: V, flag: Flag) -> bool;
     pub fn ptxopt_call_returns(call: V) -> bool;
-    pub fn ptxopt_call_only_touches_arguments(call: V) -> bool;
     pub fn ptxopt_call_has_bundles(call: V) -> bool;
     pub fn ptxopt_direct_callee(call: V) -> V;
     pub fn ptxopt_set_callee(call: V, callee: V);

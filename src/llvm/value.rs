@@ -357,11 +357,6 @@ impl Value {
         self.is_call() && unsafe { ffi::ptxopt_call_returns(self.0) }
     }
 
-    /// Whether a call's attributes confine it to its arguments' memory and to hidden state.
-    pub fn call_only_touches_arguments(self) -> bool {
-        self.is_call() && unsafe { ffi::ptxopt_call_only_touches_arguments(self.0) }
-    }
-
     pub fn call_has_bundles(self) -> bool {
         self.is_call() && unsafe { ffi::ptxopt_call_has_bundles(self.0) }
     }
@@ -374,13 +369,6 @@ impl Value {
                 unsafe { LLVMGetLinkage(self.0) },
                 LLVMInternalLinkage | LLVMPrivateLinkage
             )
-    }
-
-    /// Whether this definition may be dropped once its module has no use for it.
-    pub fn is_discardable(self) -> bool {
-        self.is_module_private()
-            || self.is_symbol()
-                && unsafe { LLVMGetLinkage(self.0) } == LLVMLinkage::LLVMLinkOnceODRLinkage
     }
 
     /// Whether the linker may replace this symbol's definition with one that behaves differently.

@@ -47,10 +47,10 @@ pub const REREAD_WORDS: i64 = REREAD_REGISTERS - ROOMY_BATCH_WORDS;
 pub const OVERHEAD_WORDS: i64 = 8;
 /// Up to this many live words, 64 registers are enough: of those kernels, 179 of 180.
 pub const MODEST_WORDS: i64 = 40;
-/// With tags on this many loads, ptxas may hoist enough of them to pass 64 registers: with 32,
+/// With this many tagged loads, ptxas may hoist enough of them to pass 64 registers: with tags,
 /// Rodinia's `needle_cuda_shared_1` goes from 32 to 92.
 pub const MANY_TAGS: usize = 16;
-/// A callee's registers add to its caller's. With 32 words, `score_by_call` takes 45 and falls to
+/// A callee's registers add to its caller's. With shifted windows, `score_by_call` takes 45 and falls to
 /// 0.72 on short rows.
 pub const CALLEE_WORDS: i64 = 24;
 /// The words that stay in registers for a whole loop. `nbody` has 7.
@@ -64,12 +64,12 @@ const SHALLOW_ITERATIONS: i64 = 4;
 /// The instructions for each access up to which loads in flight are a gain by themselves:
 /// `triad_grid_stride` has 4 and reaches 1.53, `softmax_warp` has 11 and falls to 0.83.
 const LIGHT_WORK: usize = 10;
-/// The same for widening and accumulators. `nbody`, with 3, is the busiest that was measured; at
-/// this figure memory instructions are 2% of a loop.
+/// The same for widening and accumulators. A row of exponentials still gains 3.7; at this figure,
+/// which was not reached, accesses are 2% of a loop.
 const HEAVY_WORK: usize = 48;
 /// An integer division by a variable, in SASS instructions.
 const DIVISION_WORK: usize = 20;
-/// The tests that tags may add to a loop with an accumulator, which gains 3 or more. Tags alone
+/// The tests that tags may add to a loop with an accumulator, which gains 2.6 or more. Tags alone
 /// gain nothing, and a guard for them alone costs 2 to 4% (`saxpy`, `stencil_five`).
 const TAG_TESTS: usize = 8;
 /// The size of a guard past which even `guards=always` tags no more. With 128, Thrust's `transform`
@@ -358,7 +358,7 @@ pub fn waits(survey: &Survey<'_>, motion: &Motion) -> usize {
     waits
 }
 
-/// Whether a trace pays that saves these accesses and waits. `scale_four` saves 6 and 3 for three
+/// Whether a trace pays that saves these accesses and waits. `scale_four` saves 6 and 3 for a few
 /// tests and reaches 2.4; one test that saves nothing costs 2% (`saxpy`).
 pub fn trace_pays(saved: usize, waits: usize, tests: usize) -> bool {
     (saved >= 2 || waits >= 2) && 2 * saved + 4 * waits >= tests

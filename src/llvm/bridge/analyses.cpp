@@ -4,7 +4,6 @@
 
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/PostDominators.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/ScopedNoAliasAA.h"
 #include "llvm/Analysis/TypeBasedAliasAnalysis.h"
@@ -29,10 +28,6 @@ bool ptxopt_dominates(Workspace *W, Instruction *A, Instruction *B) {
 
 bool ptxopt_block_dominates(Workspace *W, BasicBlock *A, BasicBlock *B) {
   return result<DominatorTreeAnalysis>(W, A->getParent()).dominates(A, B);
-}
-
-bool ptxopt_post_dominates(Workspace *W, BasicBlock *A, BasicBlock *B) {
-  return result<PostDominatorTreeAnalysis>(W, A->getParent()).dominates(A, B);
 }
 
 BasicBlock *ptxopt_immediate_dominator(Workspace *W, BasicBlock *B) {

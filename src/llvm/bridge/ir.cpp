@@ -66,9 +66,6 @@ bool ptxopt_has_flag(Value *V, Flag Which) {
 }
 
 bool ptxopt_call_returns(CallBase *Call) { return Call->willReturn(); }
-bool ptxopt_call_only_touches_arguments(CallBase *Call) {
-  return Call->onlyAccessesInaccessibleMemOrArgMem();
-}
 bool ptxopt_call_has_bundles(CallBase *Call) { return Call->hasOperandBundles(); }
 uint64_t ptxopt_argument_alignment(CallBase *Call, unsigned Index) {
   return Call->getParamAlign(Index).valueOrOne().value();
