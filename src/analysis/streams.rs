@@ -14,6 +14,13 @@ use crate::llvm::{Module, Op, Type, Value};
 pub const MAX_DISTANCE: i64 = 1 << 30;
 const MAX_LANE: u64 = 64;
 
+/// On a load that spans bytes which the program does not read, and which others may write.
+pub const SPANS_GAP: &str = "ptx.spans.gap";
+
+pub fn spans_gap(access: Value) -> bool {
+    access.metadata(SPANS_GAP).is_some()
+}
+
 #[derive(Clone, Debug)]
 pub struct Access {
     pub instruction: Value,

@@ -4,6 +4,7 @@ use super::{Run, Stage, choices};
 use crate::analysis::aliasing::Memory;
 use crate::analysis::flow::MAX_LOOPS;
 use crate::analysis::invariance::Invariance;
+use crate::analysis::streams::spans_gap;
 use crate::llvm::{Function, Op, Place, Value};
 use crate::plan::explain::Account;
 use crate::plan::hints::Hint;
@@ -123,7 +124,7 @@ fn tag(memory: &Memory<'_>, policy: &Policy, account: &mut Account<'_>) {
     {
         if load.metadata("invariant.load").is_some() {
             proved.push(load);
-        } else if load.metadata(loads::SPANS_GAP).is_none()
+        } else if !spans_gap(load)
             && policy.of_access(memory, load).nc != Some(false)
             && let Ok(source) = invariance.of_load(load)
         {

@@ -14,7 +14,7 @@ use crate::analysis::poly::Poly;
 use crate::analysis::region::Region;
 use crate::analysis::roots::Root;
 use crate::analysis::rounding;
-use crate::analysis::streams::{MAX_DISTANCE, Stream};
+use crate::analysis::streams::{MAX_DISTANCE, Stream, spans_gap};
 use crate::llvm::{Op, Value};
 use crate::options::Guards;
 
@@ -174,7 +174,14 @@ fn tag_streams<'m>(
         let is_untagged = stream
             .loads()
             .any(|load| load.instruction.metadata("invariant.load").is_none());
-        if !motion.hoisted[index] || stream.is_written() || !is_untagged || wanted == Some(false) {
+        // Other threads may write the unused bytes of a merged load without a race.
+        let has_gaps = stream.loads().any(|load| spans_gap(load.instruction));
+        if !motion.hoisted[index]
+            || has_gaps
+            || stream.is_written()
+            || !is_untagged
+            || wanted == Some(false)
+        {
             continue;
         }
         let roots = survey.memory.roots.of(stream.first().operand(0));

@@ -3,7 +3,7 @@
 //! A wide load may span unused bytes, but only between bytes that are loaded anyway, so it never
 //! leaves the object. A wide store spans none.
 
-use crate::analysis::streams::is_packable;
+use crate::analysis::streams::{is_packable, spans_gap};
 use crate::llvm::{Module, Op, Type, Value};
 
 /// One value that is loaded or stored.
@@ -90,7 +90,7 @@ pub fn is_dense(cells: &[Cell], low: i64, high: i64) -> bool {
     let reach = cells.iter().try_fold(low, |reach, cell| {
         (cell.offset <= reach).then(|| reach.max(cell.end()))
     });
-    reach.is_some_and(|reach| reach >= high)
+    reach.is_some_and(|reach| reach >= high) && !cells.iter().any(|cell| spans_gap(cell.access))
 }
 
 /// The piece of `size` bytes around the first cell, if it is worth making.

@@ -3,13 +3,11 @@
 //! NVPTX is little-endian, so the byte at an offset is the same in memory and in these words.
 
 use super::loads;
+use crate::analysis::streams::SPANS_GAP;
 use crate::llvm::{Builder, IntPredicate, Op, Type, Value};
 use crate::plan::batch::VECTOR;
 use crate::plan::hints::Hint;
 use crate::plan::pieces::{Cell, Piece};
-
-/// On a load that spans bytes which the program does not read, and which others may write.
-pub const SPANS_GAP: &str = "ptx.spans.gap";
 
 /// The contents of a piece, in lanes of one type.
 #[derive(Clone)]

@@ -4,7 +4,6 @@
 //! heeds it only in address space 1, so a pointer known to be global is cast there. A hint has no
 //! spelling in the IR and becomes inline assembly, which reads the same bytes.
 
-pub use super::bytes::SPANS_GAP;
 use super::bytes::join;
 use crate::llvm::{Builder, Op, Type, Value, space};
 use crate::plan::hints::Hint;
