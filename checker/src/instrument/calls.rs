@@ -2,7 +2,7 @@
 
 use super::Rewriter;
 use crate::fault::Kind;
-use crate::llvm::{Opcode, Predicate, Value};
+use crate::llvm::{Module, Opcode, Predicate, Value};
 use crate::machine::hooks::{Hook, Register};
 use crate::machine::meeting::Operation;
 use crate::program::Site;
@@ -50,6 +50,34 @@ fn meeting(name: &str) -> Option<Operation> {
         ["vote", "all", "sync"] => Operation::VoteAll,
         _ => return None,
     })
+}
+
+/// The value of assembly whose only purpose is to hide that value from llc and ptxas.
+fn hidden_value(call: Value) -> Option<Value> {
+    if !call.is(Opcode::LLVMCall) || !call.callee().is_asm() || !call.ty().is_int() {
+        return None;
+    }
+    // A grid is at most 65,535 blocks deep.
+    const ZERO: &str = "{ .reg .b32 t; mov.u32 t, %nctaid.z; shr.u32 $0, t, 31; }";
+    let (text, ty) = (call.callee().asm_text(), call.ty());
+    let seal = format!("mov.b{} $0, $1; // seal $2", ty.bits());
+    match call.arguments()[..] {
+        [] if text == ZERO && ty.bits() == 32 => Some(ty.zero()),
+        [value, _] if text == seal && value.ty().is_int() && value.ty().bits() == ty.bits() => {
+            Some(value)
+        }
+        _ => None,
+    }
+}
+
+/// Puts each such value in the place of its assembly, so that poison is followed through it.
+pub(super) fn reveal_hidden_values(module: &Module) {
+    for instruction in module.instructions() {
+        if let Some(value) = hidden_value(instruction) {
+            instruction.replace_with(value);
+            instruction.erase();
+        }
+    }
 }
 
 impl Rewriter<'_> {

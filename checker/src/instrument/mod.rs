@@ -33,6 +33,7 @@ pub fn compile(module: Module, track_poison: bool) -> Result<Program, String> {
     {
         module.run_generic_passes("function(scalarize-masked-mem-intrin)")?;
     }
+    calls::reveal_hidden_values(&module);
     let kernels = module.kernels();
     let slots: Vec<_> = kernels.iter().map(|&kernel| entry::slots(kernel)).collect();
     let instructions = module.instructions();

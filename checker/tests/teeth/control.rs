@@ -67,6 +67,48 @@ fn gpu_arithmetic_still_depends_on_its_operand() {
 }
 
 #[test]
+fn a_seal_returns_its_operand_and_keeps_poison() {
+    for (bits, class) in [(16, 'h'), (32, 'r'), (64, 'l')] {
+        let seal = |value: &str| {
+            format!(
+                r#"%sealed = call i{bits} asm "mov.b{bits} $0, $1; // seal $2", "={class},{class},n"(i{bits} {value}, i32 7)"#
+            )
+        };
+        let load = format!("%x = load i{bits}, ptr %in\n %y = xor i{bits} %x, 1");
+        let store = |value| format!("store i{bits} {value}, ptr %out");
+        let before = format!("{load}\n {}", store("%x"));
+        let after = |value| format!("{load}\n {}\n {}", seal(value), store("%sealed"));
+        assert_eq!(verdict(ONE_THREAD, &before, &after("%x")), None);
+        assert_eq!(
+            verdict(ONE_THREAD, &before, &after("%y")),
+            Some(Kind::Result)
+        );
+
+        let unused = format!("{before}\n %bad = add nuw i{bits} -1, 1\n {}", seal("%bad"));
+        assert_eq!(verdict(ONE_THREAD, &before, &unused), None);
+        assert_eq!(
+            verdict(
+                ONE_THREAD,
+                &before,
+                &format!("{unused}\n {}", store("%sealed"))
+            ),
+            Some(Kind::Undefined)
+        );
+    }
+}
+
+#[test]
+fn the_hidden_zero_is_zero() {
+    let after = r#"%zero = call i32 asm "{ .reg .b32 t; mov.u32 t, %nctaid.z; shr.u32 $0, t, 31; }", "=r"()
+        store i32 %zero, ptr %out"#;
+    assert_eq!(verdict(ONE_THREAD, "store i32 0, ptr %out", after), None);
+    assert_eq!(
+        verdict(ONE_THREAD, "store i32 1, ptr %out", after),
+        Some(Kind::Result)
+    );
+}
+
+#[test]
 fn a_failing_bounds_check_must_fire_after_the_same_stores() {
     let (store, test) = (
         "store i32 7, ptr %out\n",
