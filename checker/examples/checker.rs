@@ -90,6 +90,10 @@ fn parse(mut parser: lexopt::Parser, generated: bool) -> Outcome<Arguments> {
 
 impl Arguments {
     fn adjust(&self, case: Case) -> Case {
+        if self.options.is_none() && self.depth.is_none() {
+            return case;
+        }
+        let case = case.without_expectations();
         Case {
             options: self.options.clone().unwrap_or(case.options),
             depth: self.depth.or(case.depth),

@@ -135,6 +135,7 @@ fn save_failure(job: &Job, report: Report, shrink: bool, settings: &Settings) ->
     else {
         return Ok(());
     };
+    let case = case.without_expectations();
     let mut worker = Worker::new(&settings.plugin, true);
     let (case, report) = if shrink {
         reduce(&case, &report, |case| {

@@ -1,5 +1,6 @@
 //! A case: an IR file whose comments say how to run the plugin on it and how to launch it.
 
+use crate::expect;
 use crate::launch::{Launch, buffer_name, parse_buffer, parse_number};
 use std::{fmt, str::FromStr};
 
@@ -25,6 +26,18 @@ impl Case {
     pub(crate) fn assumed_alignment(&self) -> i64 {
         let asserted = |option: &str| option.strip_prefix("assume-align=")?.parse().ok();
         self.options.split(';').find_map(asserted).unwrap_or(1)
+    }
+
+    /// Expectations hold only for the case's own options and launches.
+    pub fn without_expectations(self) -> Self {
+        let kept = |line: &str| !line.starts_with(expect::DIRECTIVE);
+        let lines = self.ir.lines();
+        Self {
+            ir: lines
+                .flat_map(|line| [if kept(line) { line } else { "" }, "\n"])
+                .collect(),
+            ..self
+        }
     }
 
     /// Returns whether the line was a directive.

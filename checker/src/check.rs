@@ -1,6 +1,7 @@
 //! Checks one case: transforms it, compiles each version once, and compares them on every launch.
 
 use crate::case::Case;
+use crate::expect::Expectations;
 use crate::fault::{Fault, Kind};
 use crate::launch::Launch;
 use crate::llvm::Module;
@@ -104,6 +105,8 @@ fn try_check(
     if input.kernels().is_empty() {
         return Err(bad_input("the module defines no kernel"));
     }
+    let kernels: Vec<_> = input.kernels().iter().map(|kernel| kernel.name()).collect();
+    let expectations = Expectations::parse(&case.ir, &kernels).map_err(bad_input)?;
     let output = match transform {
         Transform::Plugin(path) => run_plugin(case, &input, path)?,
         Transform::Passes(pipeline) => {
@@ -121,6 +124,7 @@ fn try_check(
         after: compile(output, true)?,
         stock_optimised: None,
         input,
+        expectations,
         report,
     };
 
@@ -156,7 +160,7 @@ fn try_check(
             }
         }
     }
-    Ok(())
+    comparison.expectations.verify()
 }
 
 struct Comparison<'r> {
@@ -166,6 +170,7 @@ struct Comparison<'r> {
     optimised: Option<Program>,
     /// The input after `-O3`, compiled only when `optimised` has a fault.
     stock_optimised: Option<Program>,
+    expectations: Expectations,
     report: &'r mut Report,
 }
 
@@ -200,6 +205,11 @@ impl Comparison<'_> {
     fn first_fault(&mut self, launch: &Launch, original: &Outcome) -> Result<Option<Fault>, Fault> {
         let after = machine::judge(&self.after, launch, original);
         self.report.fast_launches += u64::from(after.took_fast_path);
+        if after.fault.is_none() {
+            let first = &self.before.kernels[0].name;
+            let kernel = launch.kernel.as_ref().unwrap_or(first);
+            self.expectations.record(kernel, original, &after);
+        }
         let (None, Some(optimised)) = (&after.fault, &self.optimised) else {
             return Ok(after.fault);
         };

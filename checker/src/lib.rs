@@ -11,6 +11,7 @@ pub mod reduce;
 pub mod report;
 pub mod worker;
 
+mod expect;
 mod guess;
 mod instrument;
 mod llvm;

@@ -10,6 +10,8 @@ pub const MAX_ACCESS: usize = 256;
 #[derive(Clone, Default)]
 pub struct Site {
     pub bytes: u32,
+    /// The size of its widest scalar or vector; 0 for a block of bytes.
+    pub width: u32,
     pub alignment: u32,
     pub address_space: u32,
     pub reads: bool,

@@ -8,6 +8,7 @@ SHARED long tile;
 SHARED u32 tiles[32];
 
 // launch: args=A,B,C,16 fill=A:index32:3
+// expect: fast
 KERNEL conditional_division(u32 *divisors, u32 *in, u32 *out, long n) {
   u32 sum = 0;
   EACH(i, n) {
@@ -20,12 +21,14 @@ KERNEL conditional_division(u32 *divisors, u32 *in, u32 *out, long n) {
 
 // The second divisor is zero until the first store replaces it.
 // launch: args=A,A,16 fill=A:ramp32:1 set=A+0:4:8 set=A+4:4:0
+// expect: refused
 KERNEL stale_divisor(u32 *divisors, u32 *out, long n) {
   EACH(i, n)
     out[8 / divisors[i]] = 5;
 }
 
 // launch: args=A,B,C,16 fill=A:ramp32:1
+// expect: fast
 KERNEL conditional_index(u32 *indices, u32 *in, u32 *out, long n) {
   u32 sum = 0;
   EACH(i, n) {
@@ -36,6 +39,7 @@ KERNEL conditional_index(u32 *indices, u32 *in, u32 *out, long n) {
 }
 
 // launch: args=A,B,C,16 fill=A:ramp32:1
+// expect: fast
 KERNEL conditional_gather(u32 *indices, u32 *in, u32 *out, long n) {
   u32 sum = 0;
   EACH(i, n) {
@@ -47,6 +51,7 @@ KERNEL conditional_gather(u32 *indices, u32 *in, u32 *out, long n) {
 }
 
 // launch: args=A,B,C,16 fill=A:ramp32:1
+// expect: fast
 KERNEL index_from_last_iteration(u32 *indices, u32 *in, u32 *out, long n) {
   u32 sum = 0;
   EACH(i, n)
@@ -55,6 +60,7 @@ KERNEL index_from_last_iteration(u32 *indices, u32 *in, u32 *out, long n) {
 }
 
 // launch: args=A,B,C,D,16 fill=A:ramp32:1
+// expect: fast
 KERNEL index_that_cannot_go_first(u32 *indices, u32 *restrict in, u32 *out, u32 *other, long n) {
   u32 sum = 0;
   EACH(i, n) {
@@ -65,12 +71,14 @@ KERNEL index_that_cannot_go_first(u32 *indices, u32 *restrict in, u32 *out, u32 
 }
 
 // launch: args=A,B,B,16 fill=A:ramp32:1
+// expect: fast
 KERNEL gather_after_scatter(u32 *indices, u32 *in, u32 *out, long n) {
   EACH(i, n)
     out[indices[i] + 1] = in[indices[i]] * 3;
 }
 
 // launch: args=A,B,B+400,16 fill=A:ramp32:1
+// expect: fast
 KERNEL gather_after_strided_store(u32 *indices, u32 *in, u32 *out, long n) {
   EACH(i, n)
     out[100 * i] = in[100 * indices[i]] * 3;
@@ -79,6 +87,7 @@ KERNEL gather_after_strided_store(u32 *indices, u32 *in, u32 *out, long n) {
 // The store covers only the first byte of `in`, or only the last.
 // launch: args=A,B+3,B,C,16 fill=A:index32:1
 // launch: args=A,B+1,B+16,C,16 fill=A:index32:1
+// expect: fast
 KERNEL scatter_at_the_edge(u32 *indices, u8 *in, u32 *to, u32 *out, long n) {
   u32 sum = 0x1234567;
   EACH(i, n) {
@@ -90,6 +99,7 @@ KERNEL scatter_at_the_edge(u32 *indices, u8 *in, u32 *to, u32 *out, long n) {
 
 // The first batch gives up, so there is no value to store yet.
 // launch: args=A,B,B,16 fill=A:index32:1
+// expect: fast
 KERNEL accumulator_never_set(u32 *indices, u32 *in, u32 *last, long n) {
   u32 sum = 0;
   EACH(i, n)
@@ -97,6 +107,7 @@ KERNEL accumulator_never_set(u32 *indices, u32 *in, u32 *last, long n) {
 }
 
 // launch: args=A,B,C,16 set=A+0:8:0
+// expect: fast
 KERNEL offset_changes(long *offset, u32 *in, u32 *out, long n) {
   long i = 0;
   do {
@@ -106,6 +117,7 @@ KERNEL offset_changes(long *offset, u32 *in, u32 *out, long n) {
 }
 
 // launch: args=A,B,16
+// expect: refused
 KERNEL offset_changes_in_shared_memory(u32 *in, u32 *out, long n) {
   long i = tile = 0;
   do {
@@ -115,6 +127,7 @@ KERNEL offset_changes_in_shared_memory(u32 *in, u32 *out, long n) {
 }
 
 // launch: args=A,B,C,16 set=A+0:8:0
+// expect: tag no-fast
 KERNEL offset_changes_in_call(long *offset, u32 *restrict in, u32 *out, long n) {
   long i = 0;
   u32 sum = 0;
@@ -126,6 +139,7 @@ KERNEL offset_changes_in_call(long *offset, u32 *restrict in, u32 *out, long n) 
 }
 
 // launch: args=A,B,C set=A+0:8:0
+// expect: fast
 KERNEL offset_changes_in_trace(long *offset, u32 *in, u32 *out) {
   u32 sum = in[0] + in[1] + in[2] + in[3];
   *offset = 4;
@@ -138,6 +152,7 @@ struct Cursor {
 };
 
 // launch: args=0,0,0,0,0,A,B,16
+// expect: refused
 KERNEL offset_changes_in_parameter(struct Cursor cursor, u32 *in, u32 *out, long n) {
   long i = 0;
   do {
@@ -148,6 +163,8 @@ KERNEL offset_changes_in_parameter(struct Cursor cursor, u32 *in, u32 *out, long
 
 // The pointer is null until the loop's first store.
 // launch: args=A,A,B,C,D,16 set=A+0:8:0 set=B+0:8:0
+// launch: args=A,E,B,C,D,16 set=E+0:8:F set=F+0:8:0
+// expect: fast
 KERNEL stale_pointer(long **to, long **from, long *offset, u32 *in, u32 *out, long n) {
   long i = 0;
   do {
@@ -157,12 +174,14 @@ KERNEL stale_pointer(long **to, long **from, long *offset, u32 *in, u32 *out, lo
 }
 
 // launch: args=A,B,C,0
+// expect: refused
 KERNEL bound_that_is_never_read(long *bound, u32 *in, u32 *out, long n) {
   for (long i = 0; i < n && i < *bound; i++)
     out[i] = in[i];
 }
 
 // launch: args=A,16 set=A+0:8:@tiles
+// expect: tag no-fast
 KERNEL loaded_pointer_to_shared_memory(u32 **from, long n) {
   u32 *in = *from, sum = 0;
   EACH(i, n)
@@ -171,6 +190,7 @@ KERNEL loaded_pointer_to_shared_memory(u32 **from, long n) {
 }
 
 // launch: args=A,A,B,16
+// expect: fast
 KERNEL loaded_pointer_to_local_memory(u64 *to, u32 **from, u32 *out, long n) {
   u32 local[32], sum = 0;
   EACH(i, 32)

@@ -7,6 +7,7 @@
 ; launch: args=A,B,528,1028
 target triple = "nvptx64-nvidia-cuda"
 
+; checker-expect: sum fast merge
 define ptx_kernel void @sum(ptr %in, ptr %out, i64 %n, i64 %pitch) #0 {
 entry:
   %thread = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()

@@ -7,6 +7,7 @@
 ; launch: args=A,A+12,16
 target triple = "nvptx64-nvidia-cuda"
 
+; checker-expect: pairs fast merge
 define ptx_kernel void @pairs(ptr %in, ptr %out, i64 %n) {
 entry:
   br label %loop

@@ -5,6 +5,7 @@
 // depth: 4
 
 // launch: args=A,12
+// expect: refused
 KERNEL load_begins_inside_store(u32 *p, long n) {
   u32 sum = 0;
   EACH(i, n)
@@ -12,6 +13,7 @@ KERNEL load_begins_inside_store(u32 *p, long n) {
 }
 
 // launch: args=A,12
+// expect: refused
 KERNEL store_begins_inside_load(u32 *p, long n) {
   u32 sum = 0;
   EACH(i, n)
@@ -19,6 +21,7 @@ KERNEL store_begins_inside_load(u32 *p, long n) {
 }
 
 // launch: args=A,12
+// expect: refused
 KERNEL three_iterations_later(u32 *p, long n) {
   u32 sum = 0;
   EACH(i, n)
@@ -26,6 +29,7 @@ KERNEL three_iterations_later(u32 *p, long n) {
 }
 
 // launch: args=A,B,12
+// expect: refused
 KERNEL in_the_same_iteration(u32 *p, u32 *out, long n) {
   u32 sum = 0;
   EACH(i, n) {
@@ -36,6 +40,7 @@ KERNEL in_the_same_iteration(u32 *p, u32 *out, long n) {
 }
 
 // launch: args=A,12
+// expect: refused
 KERNEL same_type_at_another_offset(u32 *p, long n) {
   u32 sum = 0;
   EACH(i, n)
@@ -43,6 +48,7 @@ KERNEL same_type_at_another_offset(u32 *p, long n) {
 }
 
 // launch: args=A,12
+// expect: refused
 KERNEL another_type_at_the_same_offset(u32 *p, long n) {
   u32 sum = 0;
   EACH(i, n)
@@ -50,6 +56,7 @@ KERNEL another_type_at_the_same_offset(u32 *p, long n) {
 }
 
 // launch: args=A,12,4
+// expect: refused
 KERNEL in_the_next_lane(u32 *p, long n, int stride) {
   u32 sum = 0;
   EACH(i, n)
@@ -58,12 +65,15 @@ KERNEL in_the_next_lane(u32 *p, long n, int stride) {
 
 // launch: args=A,12,1
 // launch: args=A,12,0
+// launch: args=A,12,4
+// expect: fast
 KERNEL lanes_that_touch(u32 *p, long n, int stride) {
   EACH(i, n)
     p[i * stride + 1] += p[i * stride] * 3;
 }
 
 // launch: args=A,24
+// expect: refused
 KERNEL conditional_store(u32 *p, long n) {
   u32 sum = 0;
   EACH(i, n)
@@ -72,6 +82,7 @@ KERNEL conditional_store(u32 *p, long n) {
 }
 
 // launch: args=A,12
+// expect: refused
 KERNEL conditional_store_after_store(u32 *p, long n) {
   EACH(i, n) {
     p[i] = i;
@@ -81,6 +92,7 @@ KERNEL conditional_store_after_store(u32 *p, long n) {
 }
 
 // launch: args=A,12
+// expect: refused
 KERNEL store_over_earlier_byte(u32 *p, long n) {
   EACH(i, n) {
     BYTE(p + 8 * i + 4, 1) = 77;
@@ -89,42 +101,49 @@ KERNEL store_over_earlier_byte(u32 *p, long n) {
 }
 
 // launch: args=A,12
+// expect: fast
 KERNEL atomic_updates(u32 *p, long n) {
   EACH(i, n)
     __atomic_fetch_add(p + i, p[i + 20], __ATOMIC_RELAXED);
 }
 
 // launch: args=A+4,16
+// expect: fast
 KERNEL carried_value_is_overwritten(u32 *p, long n) {
   EACH(i, n)
     p[i + 1] += p[i];
 }
 
 // launch: args=A,B,C,16
+// expect: fast
 KERNEL nothing_is_carried_between_streams(u32 *a, u32 *b, u32 *out, long n) {
   EACH(i, n)
     out[i] = a[100 * i] - b[100 * i + 100];
 }
 
 // launch: args=A,B,16
+// expect: fast
 KERNEL nothing_is_carried_between_types(u32 *in, u32 *out, long n) {
   EACH(i, n)
     out[i] = in[100 * i] - BYTE(in, 400 * i + 400);
 }
 
 // launch: args=A,B,16,3
+// expect: fast
 KERNEL other_stride_is_no_lane(u32 *in, u32 *out, long n, int stride) {
   EACH(i, n)
     out[i] = in[i * stride] - in[(2 * i + 1) * stride];
 }
 
 // launch: args=A,B,16,3,7
+// expect: fast
 KERNEL other_distance_is_no_lane(u32 *in, u32 *out, long n, int stride, int distance) {
   EACH(i, n)
     out[i] = in[i * stride] - in[i * stride + distance];
 }
 
 // launch: args=A,B,16,3
+// expect: fast
 KERNEL lanes_of_a_padded_row(u32 *in, u32 *out, long n, int width) {
   EACH(i, n)
     out[i] = in[i * (width + 1L)] - in[(i + 1) * (width + 1L)];

@@ -15,6 +15,8 @@ SHARED u32 tile[32];
 // Each kernel's store reaches just one end of what it reads.
 // launch: args=A,A,16
 // launch: args=A,A+63,16
+// launch: args=A,A+64,16
+// expect: fast tag
 KERNEL upward(u32 *in, u8 *out, long n) {
   READ(in[i]);
   *out = sum;
@@ -22,12 +24,16 @@ KERNEL upward(u32 *in, u8 *out, long n) {
 
 // launch: args=A,A+3,16
 // launch: args=A,A-60,16
+// launch: args=A+12,A+16,16
+// expect: fast tag
 KERNEL downward(u32 *in, u8 *out, long n) {
   READ(in[-i]);
   *out = sum;
 }
 
 // launch: args=A,A-4,16
+// launch: args=A,A-8,16
+// expect: fast tag
 KERNEL wide_store(u8 *in, packed64 *out, long n) {
   READ(in[i]);
   *out = sum;
@@ -36,18 +42,24 @@ KERNEL wide_store(u8 *in, packed64 *out, long n) {
 // launch: args=A,A-12,16,3
 // launch: args=A,A+192,16,3
 // launch: args=A,A-24,16,-1
+// launch: args=A,B,16,3
+// expect: fast tag
 KERNEL lanes(u32 *in, u32 *out, long n, int stride) {
   READ(in[i * stride] + in[(i - 1) * stride] + in[(i + 1) * stride]);
   *out = sum;
 }
 
 // launch: args=A,A+24,16,-1
+// launch: args=A,B,16,1
+// expect: fast tag
 KERNEL negated_stride(u32 *in, u32 *out, long n, int stride) {
   READ(in[-i * stride]);
   *out = sum;
 }
 
 // launch: args=A,16
+// launch: args=A,8
+// expect: fast tag
 KERNEL same_pointer(u32 *p, long n) {
   READ(p[i]);
   p[8] = sum;
@@ -59,12 +71,16 @@ KERNEL same_pointer(u32 *p, long n) {
 // launch: seed=1 args=A,B,A,16
 // launch: seed=2 args=A,A,B,16
 // launch: seed=2 args=A,B,A,16
+// launch: args=A,B,C,16
+// expect: fast tag
 KERNEL either_pointer(u32 *in, u32 *a, u32 *b, long n) {
   READ(in[i]);
   *(sum & 1 ? a : b) = sum;
 }
 
 // launch: args=A,A+80,16,8,-1
+// launch: args=A,B,16,8,1
+// expect: fast tag
 KERNEL negative_stride(u32 *in, u32 *out, long n, long m, int stride) {
   READ(in[i]);
   EACH(j, m)
@@ -72,6 +88,8 @@ KERNEL negative_stride(u32 *in, u32 *out, long n, long m, int stride) {
 }
 
 // launch: args=A,A,16,4,4294967294
+// launch: args=A,B,16,4,0
+// expect: fast tag
 KERNEL index_wraps(u32 *in, u32 *out, long n, long m, u32 start) {
   READ(in[i]);
   EACH(j, m)
@@ -79,6 +97,8 @@ KERNEL index_wraps(u32 *in, u32 *out, long n, long m, u32 start) {
 }
 
 // launch: args=A,A-12,16
+// launch: args=A,A-16,16
+// expect: fast tag
 KERNEL few_stores(u32 *in, u32 *out, long n) {
   READ(in[i]);
   long j = 0;
@@ -88,6 +108,8 @@ KERNEL few_stores(u32 *in, u32 *out, long n) {
 }
 
 // launch: args=A,A-12,16,4
+// launch: args=A,A-16,16,4
+// expect: fast tag
 KERNEL last_store(u32 *in, u32 *out, long n, long m) {
   READ(in[i]);
   long j = 0;
@@ -97,6 +119,8 @@ KERNEL last_store(u32 *in, u32 *out, long n, long m) {
 }
 
 // launch: args=A+16,A,16,6
+// launch: args=A,B,16,6
+// expect: fast tag
 KERNEL triangle(u32 *in, u32 *out, long n, long m) {
   READ(in[i]);
   EACH(row, m)
@@ -105,6 +129,7 @@ KERNEL triangle(u32 *in, u32 *out, long n, long m) {
 }
 
 // launch: args=A+64,A,16,5
+// expect: fast no-tag
 KERNEL product_of_counters(u32 *in, u32 *out, long n, long m) {
   READ(in[i]);
   EACH(row, m)
@@ -114,6 +139,8 @@ KERNEL product_of_counters(u32 *in, u32 *out, long n, long m) {
 
 // In these loops the count does not end the stores; `ramp[j]`, which is `j`, does.
 // launch: args=A+16,A,B,C,D,16,1,0 fill=B:ramp32:1
+// launch: args=A,E,B,C,D,16,8,1 fill=B:ramp32:1
+// expect: fast tag
 KERNEL step_of_zero(u32 *in, u32 *out, u32 *ramp, u8 *bytes, u32 *sums, long n, long m, int step) {
   u32 sum = 0;
   EACH(i, n)
@@ -123,6 +150,8 @@ KERNEL step_of_zero(u32 *in, u32 *out, u32 *ramp, u8 *bytes, u32 *sums, long n, 
 }
 
 // launch: args=A+16,A,B,16,-2 fill=B:ramp32:1
+// launch: args=A,C,B,16,4 fill=B:ramp32:1
+// expect: fast tag
 KERNEL starts_past_its_bound(u32 *in, u32 *out, u32 *ramp, long n, long m) {
   READ(in[i]);
   for (long j = 0; j != m && ramp[j] != 9; j++)
@@ -130,6 +159,8 @@ KERNEL starts_past_its_bound(u32 *in, u32 *out, u32 *ramp, long n, long m) {
 }
 
 // launch: args=A+16,A,B,16,3 fill=B:ramp32:1
+// launch: args=A,C,B,16,4 fill=B:ramp32:1
+// expect: fast tag
 KERNEL steps_over_its_bound(u32 *in, u32 *out, u32 *ramp, long n, long m) {
   READ(in[i]);
   for (long j = 0, count = 0; count != m && ramp[j] != 9; count += 2)
@@ -137,6 +168,8 @@ KERNEL steps_over_its_bound(u32 *in, u32 *out, u32 *ramp, long n, long m) {
 }
 
 // launch: args=A+16,A,B,16,4294967294,4294967295 fill=B:ramp32:1
+// launch: args=A,C,B,16,0,4 fill=B:ramp32:1
+// expect: fast tag
 KERNEL count_wraps(u32 *in, u32 *out, u32 *ramp, long n, u32 count, u32 last) {
   READ(in[i]);
   for (long j = 0; count <= last && ramp[j] != 9; count++)
@@ -144,6 +177,8 @@ KERNEL count_wraps(u32 *in, u32 *out, u32 *ramp, long n, u32 count, u32 last) {
 }
 
 // launch: args=A+16,A,B,16,2147483652 fill=B:ramp32:1
+// launch: args=A,C,B,16,4 fill=B:ramp32:1
+// expect: fast tag
 KERNEL huge_bound(u32 *in, u32 *out, u32 *ramp, int n, u32 m) {
   READ(in[i]);
   u32 j = 0;
@@ -153,6 +188,7 @@ KERNEL huge_bound(u32 *in, u32 *out, u32 *ramp, int n, u32 m) {
 }
 
 // launch: args=A+16,A,B,16,1 fill=B:ramp32:1
+// expect: fast no-tag
 KERNEL bound_is_not_always_tested(u32 *in, u32 *out, u32 *ramp, long n, long m) {
   READ(in[i]);
   long j = 0;
@@ -167,6 +203,7 @@ KERNEL bound_is_not_always_tested(u32 *in, u32 *out, u32 *ramp, long n, long m) 
 }
 
 // launch: args=A,A-420,B,16,10 fill=B:ramp32:1
+// expect: fast no-tag
 KERNEL choice_moves_store_and_bound(u32 *in, u32 *out, u32 *ramp, long n, long m) {
   READ(in[i]);
   long j = 0, index;
@@ -178,6 +215,7 @@ KERNEL choice_moves_store_and_bound(u32 *in, u32 *out, u32 *ramp, long n, long m
 }
 
 // launch: args=A,A,B,16,2 set=B+0:4:1000 set=B+4:4:2
+// expect: fast no-tag
 KERNEL later_round(u32 *in, u32 *out, u32 *indices, long n, long rounds) {
   EACH(round, rounds) {
     u32 index = indices[round];
@@ -187,6 +225,7 @@ KERNEL later_round(u32 *in, u32 *out, u32 *indices, long n, long rounds) {
 }
 
 // launch: args=A,A,B,16,2 set=B+0:4:1000
+// expect: fast no-tag
 KERNEL index_is_rewritten(u32 *in, u32 *out, u32 *slot, long n, long rounds) {
   EACH(round, rounds) {
     u32 index = *slot;
@@ -197,6 +236,8 @@ KERNEL index_is_rewritten(u32 *in, u32 *out, u32 *slot, long n, long rounds) {
 }
 
 // launch: block=2 args=A,A-4,B,16
+// launch: block=2 args=A,C,B,16
+// expect: fast tag
 KERNEL other_thread(u32 *in, u32 *first, u32 *out, long n) {
   first[THREAD] = 7;
   __syncthreads();
@@ -205,6 +246,7 @@ KERNEL other_thread(u32 *in, u32 *first, u32 *out, long n) {
 }
 
 // launch: block=2 args=A,A-4,B,16
+// expect: fast no-tag
 KERNEL other_thread_by_remainder(u32 *in, u32 *first, u32 *out, long n) {
   first[THREAD % 3] = 7;
   __syncthreads();
@@ -213,6 +255,7 @@ KERNEL other_thread_by_remainder(u32 *in, u32 *first, u32 *out, long n) {
 }
 
 // launch: args=A,B,16 set=A+0:8:@tile
+// expect: fast tag
 KERNEL shared_memory(u32 **from, u32 *out, long n) {
   u32 *in = *from;
   READ(in[i]);

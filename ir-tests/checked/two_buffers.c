@@ -5,6 +5,8 @@
 // depth: 4
 
 // launch: args=A,A+4
+// launch: args=A,B
+// expect: fast
 KERNEL loads_pass_stores(u32 *in, u32 *out) {
   out[0] = in[0];
   out[10] = in[1];
@@ -13,6 +15,8 @@ KERNEL loads_pass_stores(u32 *in, u32 *out) {
 }
 
 // launch: args=A,A,B
+// launch: args=A,C,B
+// expect: fast
 KERNEL stores_pass_a_conditional_load(u32 *in, u32 *out, u32 *last) {
   u32 sum = 0;
   EACH(i, 16) {
@@ -24,6 +28,8 @@ KERNEL stores_pass_a_conditional_load(u32 *in, u32 *out, u32 *last) {
 }
 
 // launch: args=A,A
+// launch: args=A,B
+// expect: fast
 KERNEL stores_pass_a_store(u32 *out, u32 *other) {
   out[0] = 7;
   *other = 9;
@@ -31,6 +37,8 @@ KERNEL stores_pass_a_store(u32 *out, u32 *other) {
 }
 
 // launch: args=A,A-8,16,-1
+// launch: args=A,B+12,16,1
+// expect: fast
 KERNEL negative_stride(u32 *in, u32 *out, long n, int stride) {
   EACH(i, n)
     out[-i] = in[i * stride] + 1;

@@ -6,6 +6,7 @@
 ; launch: args=A,B,1
 target triple = "nvptx64-nvidia-cuda"
 
+; checker-expect: count refused
 define ptx_kernel void @count(ptr align 16 %cells, ptr %out, i32 %way) {
 entry:
   %first = load i32, ptr %cells, align 16
@@ -24,6 +25,22 @@ update:
   %more = icmp ult i32 %next, 3
   br i1 %more, label %detour, label %done
 done:
+  store i32 %sum, ptr %out, align 4
+  ret void
+}
+
+; Without the cycle, they are merged.
+; launch: kernel=count_once args=A,B
+; checker-expect: count_once merge
+define ptx_kernel void @count_once(ptr align 16 %cells, ptr %out) {
+entry:
+  %first = load i32, ptr %cells, align 16
+  %p = getelementptr i32, ptr %cells, i64 1
+  br label %update
+update:
+  %second = load i32, ptr %p, align 4
+  %sum = add i32 %first, %second
+  store i32 %sum, ptr %p, align 4
   store i32 %sum, ptr %out, align 4
   ret void
 }

@@ -10,6 +10,7 @@
 target datalayout = "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64"
 target triple = "nvptx64-nvidia-cuda"
 
+; checker-expect: kernel merge no-tag
 define ptx_kernel void @kernel(ptr align 16 %in, ptr %out) {
   %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
   %record = getelementptr [4 x i32], ptr %in, i32 %tid

@@ -6,6 +6,7 @@
 ; launch: args=A,B,10
 target triple = "nvptx64-nvidia-cuda"
 
+; checker-expect: sum fast merge
 define ptx_kernel void @sum(ptr %in, ptr %out, i64 %n) {
 entry:
   br label %loop

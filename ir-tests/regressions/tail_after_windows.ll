@@ -9,6 +9,7 @@
 ; launch: args=A+8,B,31,0
 target triple = "nvptx64-nvidia-cuda"
 
+; checker-expect: sum fast merge
 define ptx_kernel void @sum(ptr align 8 %in, ptr %out, i64 %n, i64 %pitch) {
 entry:
   %thread = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()

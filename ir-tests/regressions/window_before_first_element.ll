@@ -8,6 +8,7 @@
 ; launch: args=A+2,B,40,1000
 target triple = "nvptx64-nvidia-cuda"
 
+; checker-expect: sum fast merge
 define ptx_kernel void @sum(ptr %in, ptr %out, i64 %n, i64 %pitch) {
 entry:
   %thread = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()

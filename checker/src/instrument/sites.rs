@@ -2,7 +2,7 @@
 
 use super::place;
 use super::type_tags::TypeTags;
-use crate::llvm::{Module, Opcode, Value};
+use crate::llvm::{Module, Opcode, Type, Value};
 use crate::program::Site;
 use std::collections::HashSet;
 
@@ -69,6 +69,7 @@ impl<'m> Sites<'m> {
         };
         let mut site = self.site(instruction, instruction.operand(index), !is_store, !is_load);
         site.bytes = self.module.store_size(ty) as u32;
+        site.width = self.widest_part(ty);
         site.alignment = instruction.alignment();
         site.volatile = instruction.is_volatile();
         site.synchronised = site.volatile || instruction.is_atomic();
@@ -77,6 +78,14 @@ impl<'m> Sites<'m> {
         site.float_bytes = ty.float_bytes();
         (site.type_tag, site.excluded_tags) = self.type_tags.bits(instruction);
         vec![site]
+    }
+
+    fn widest_part(&self, ty: Type) -> u32 {
+        let Some(members) = ty.members() else {
+            return self.module.store_size(ty) as u32;
+        };
+        let widths = members.into_iter().map(|member| self.widest_part(member));
+        widths.max().unwrap_or(0)
     }
 
     fn describe_call(&self, call: Value) -> Vec<Site> {
@@ -133,6 +142,7 @@ impl<'m> Sites<'m> {
         let site = self.site(call, address, true, false);
         Some(Site {
             bytes,
+            width: bytes,
             alignment: bytes,
             address_space: 1,
             invariant: parts.contains(&"nc"),

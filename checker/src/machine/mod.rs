@@ -53,6 +53,10 @@ pub struct Outcome {
     pub fault: Option<Fault>,
     pub extents: [Extent; BUFFERS as usize],
     pub took_fast_path: bool,
+    /// How many bytes were loaded as invariant.
+    pub invariant_bytes: u64,
+    /// For loads and for stores, a bit for the size of each, rounded up to a power of two.
+    pub widths: [u64; 2],
     /// Which NaN an operation returns is not specified, so results may then differ.
     pub saw_nan: bool,
     /// The first place from which a pointer to nothing was loaded.
@@ -146,6 +150,8 @@ impl<'a> Machine<'a> {
             fault: None,
             extents: [Extent::EMPTY; BUFFERS as usize],
             took_fast_path: false,
+            invariant_bytes: 0,
+            widths: [0; 2],
             saw_nan: false,
             unset_pointer: None,
             memory,

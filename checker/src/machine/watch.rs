@@ -5,6 +5,7 @@ use super::{Extent, Machine, layout};
 use crate::fault::{Fault, Kind};
 use crate::launch::buffer_name;
 use crate::program::{Site, Variable};
+use std::num::NonZero;
 
 /// Stands for several threads in a [`Stamp`].
 const SEVERAL: u8 = u8::MAX;
@@ -228,6 +229,12 @@ impl Machine<'_> {
             }
         }
         self.outcome.volatile_accesses += u64::from(site.volatile);
+        // llc moves a block of bytes in pieces as large as its alignment.
+        let width = NonZero::new(site.width).map_or(site.alignment, NonZero::get);
+        self.outcome.widths[usize::from(site.writes)] |= u64::from(width).next_power_of_two();
+        if site.invariant {
+            self.outcome.invariant_bytes += found.len() as u64;
+        }
         if site.reads {
             self.note_floats(site, found);
         }

@@ -1,6 +1,7 @@
 //! Wrong "after" modules, one or more for each kind of fault, and right twins that must pass.
 
 mod control;
+mod expectations;
 mod memory;
 
 use ptx_load_opt_checker::case::Case;

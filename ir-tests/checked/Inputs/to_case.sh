@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Prints the checker case for a C file. Its `// launch:` lines belong to the next kernel, and
-# `{a,b}` in one gives a launch for each choice.
+# Prints the checker case for a C file. Its `// launch:` and `// expect:` lines belong to the next
+# kernel, and `{a,b}` in a launch gives a launch for each choice.
 set -euo pipefail
 
 echo '; prepare: function(sroa,simplifycfg)'
@@ -14,9 +14,13 @@ awk '
   }
   /^\/\/ (options|depth|plan):/ { print ";" substr($0, 3) }
   /^\/\/ launch:/ { add(substr($0, 11)) }
+  /^\/\/ expect:/ { expected = substr($0, 11) }
   /^KERNEL / {
-    for (i = 1; i <= count; i++) print "; launch: kernel=" substr($2, 1, index($2, "(") - 1) launches[i]
+    kernel = substr($2, 1, index($2, "(") - 1)
+    for (i = 1; i <= count; i++) print "; launch: kernel=" kernel launches[i]
+    if (expected) print "; checker-expect: " kernel expected
     count = 0
+    expected = ""
   }' "$1"
 clang -target nvptx64-nvidia-cuda -O1 -Xclang -disable-llvm-passes -fno-strict-aliasing \
   -include "$(dirname "${BASH_SOURCE[0]}")/kernel.h" -S -emit-llvm -o - "$1"
