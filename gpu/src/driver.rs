@@ -6,6 +6,7 @@
 
 use std::ffi::{CString, c_void};
 use std::marker::PhantomData;
+use std::ops::Range;
 use std::ptr::null_mut;
 use std::sync::Arc;
 
@@ -60,6 +61,13 @@ impl Memory {
         Ok(Self { address, bytes })
     }
 
+    pub fn holding(contents: &[u8]) -> Result<Self> {
+        let memory = Self::new(contents.len() as u64)?;
+        // SAFETY: the allocation is as long as `contents`, and the copy is synchronous.
+        unsafe { result::memcpy_htod_sync(memory.address, contents) }?;
+        Ok(memory)
+    }
+
     pub fn address(&self) -> u64 {
         self.address
     }
@@ -86,6 +94,15 @@ impl Memory {
         // SAFETY: `words` is no longer than the allocation, and the copy is synchronous.
         unsafe { result::memcpy_dtoh_sync(&mut words, self.address) }?;
         Ok(words)
+    }
+
+    /// Waits for the work queued so far. The range is cut to the allocation.
+    pub fn read(&self, range: Range<usize>) -> Result<Vec<u8>> {
+        let range = range.start.min(self.bytes)..range.end.min(self.bytes);
+        let mut bytes = vec![0; range.len()];
+        // SAFETY: the range lies within the allocation, and the copy is synchronous.
+        unsafe { result::memcpy_dtoh_sync(&mut bytes, self.address + range.start as u64) }?;
+        Ok(bytes)
     }
 }
 

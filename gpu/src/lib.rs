@@ -4,6 +4,7 @@
 //! driver, which is loaded at run time: open a [`Gpu`], [`Gpu::load`] some PTX, take a [`Kernel`]
 //! from each [`Module`] and hand them to [`Gpu::compare`].
 
+mod arena;
 mod arguments;
 mod buffers;
 mod compare;
@@ -14,6 +15,7 @@ pub mod launch;
 mod module;
 pub mod ptx;
 
+pub use arena::Arena;
 pub use compare::{Comparison, Difference, Measurement, Outcome, Settings, Timing};
 pub use error::{Error, Result};
 pub use gpu::{Card, Gpu};

@@ -66,6 +66,15 @@ impl Gpu {
         }
         modules
     }
+
+    /// Loads the cubin that ptxas made of `text`. Its kernels' spills are unknown.
+    pub fn load_cubin(&self, text: &str, cubin: &[u8]) -> Result<Module> {
+        Ok(Module {
+            loaded: LoadedModule::new(&self.context, cubin)?.0,
+            entries: ptx::entries(text),
+            spills: BTreeMap::new(),
+        })
+    }
 }
 
 impl Module {

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    ptx_load_opt_backend_check::main()
+}
