@@ -14,6 +14,8 @@ use crate::llvm::{Function, Value};
 
 const VERSION: u64 = 1;
 const END: &str = "\n[end]\n";
+/// The most kernels that are searched for a store of one kernel's allocations.
+const MAX_RECEIVERS: usize = 256;
 const REGENERATE: &str = "regenerate it with ptx-launch-facts";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -203,7 +205,14 @@ impl FactsFile {
     fn kept_allocations(&self, own: Function, entry: &KernelFacts) -> BTreeSet<u32> {
         let wanted: BTreeSet<u32> = entry.allocations.values().flatten().copied().collect();
         let mut kept = BTreeSet::new();
-        for (name, other) in &self.kernels {
+        let receivers = self.kernels.iter().filter(|(_, other)| {
+            (other.allocations.values().flatten()).any(|number| wanted.contains(number))
+        });
+        let receivers: Vec<_> = receivers.take(MAX_RECEIVERS + 1).collect();
+        if receivers.len() > MAX_RECEIVERS {
+            return wanted;
+        }
+        for (name, other) in receivers {
             let kernel = own.module().function(name).filter(|&kernel| {
                 !other.has_namesakes
                     && (!other.is_internal || kernel == own)

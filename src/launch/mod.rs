@@ -1,5 +1,6 @@
 //! Proves facts about kernel arguments from the host code that launches the kernels.
 
+mod api;
 mod capture;
 mod explain;
 mod file;

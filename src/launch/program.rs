@@ -15,6 +15,8 @@ pub struct Program {
     pub visible: Vec<Value>,
     /// Functions of a whole program that nothing calls, perhaps because every call was inlined.
     pub leftovers: Vec<Function>,
+    /// Whether it may begin to capture a stream into a graph.
+    pub begins_captures: bool,
     /// The symbols that lead to a kernel or to a variable that is tracked.
     touches_state: HashSet<Value>,
     /// The symbols that lead to a kernel or to the CUDA runtime.
@@ -70,6 +72,7 @@ impl Program {
         let launching = closure(kernels(), referring_to);
         leftovers.retain(|function| launching.contains(&function.as_value()));
         Program {
+            begins_captures: (module.functions()).any(|f| f.name().contains("StreamBeginCapture")),
             touches_state: closure(kernels().chain(variables), referring_to),
             touches_cuda: closure(
                 kernels().chain(runtime.map(Function::as_value)),

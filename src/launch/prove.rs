@@ -1,17 +1,19 @@
 //! Keeps what holds at every launch of each kernel, and says what defeated the rest.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use super::explain;
+use super::api;
+use super::explain::{self, Places};
 use super::file::{self, KernelFacts};
 use super::program::Program;
-use super::trace::{self, Cause, Launch, ObjectId, Pointer, Stop, Trace, WORK_LIMIT, library};
+use super::trace::{self, Cause, Launch, MAX_POINTERS, ObjectId, Pointer, Stop, Trace, WORK_LIMIT};
 use crate::analysis::given::{LaunchFacts, Slot};
 use crate::llvm::{Function, Value};
 use crate::remarks::{Remark, RemarkKind, Remarks};
 
-/// The most pointers that a kernel may have; its facts grow with the square.
-const MAX_POINTERS: usize = 256;
+/// The most remarks that one kernel gets about hidden launches, and about pairs of pointers.
+const MAX_HIDDEN_LAUNCHES: usize = 8;
+const MAX_SHARED_PAIRS: usize = 64;
 
 const WHOLE_PROGRAM: &str = "llvm-link all host IR and add the option whole-program";
 
@@ -43,21 +45,21 @@ fn no_facts(reason: &str) -> Remark {
     )
 }
 
-fn trace_or_explain(program: &Program) -> Result<Trace, String> {
-    let functions = program.module.functions();
-    let mut used = functions.filter(|function| function.as_value().is_used());
-    if let Some(hidden) = used.find(|function| library::hides_launches(&function.name())) {
-        return Err(format!(
-            "{} can lead to launches that are not visible",
-            hidden.name()
-        ));
+fn report_hidden_launches(hidden: &[api::HiddenLaunch], kernel: &Kernel, remarks: &mut Remarks) {
+    for api::HiddenLaunch { function, user } in hidden.iter().take(MAX_HIDDEN_LAUNCHES) {
+        let reason = format!("{function} can lead to launches that are not visible");
+        let at = Some(*user).filter(|user| user.is_instruction());
+        kernel.remark(remarks, at, no_facts(&reason));
     }
+}
+
+fn trace_or_explain(program: &Program, places: &Places) -> Result<Trace, String> {
     if program.module.pointer_bits(0) != 64 {
         return Err("the host's pointers do not have 64 bits".to_owned());
     }
     trace::trace(program).map_err(|stop| match stop {
         Stop::WorkLimit => format!("the analysis reached its work limit of {WORK_LIMIT} steps"),
-        Stop::Reentry(call) => format!("{} can return more than once", explain::call(call)),
+        Stop::Reentry(call) => format!("{} can return more than once", places.call(call)),
     })
 }
 
@@ -101,7 +103,13 @@ pub fn prove(program: &Program, remarks: &mut Remarks) -> BTreeMap<String, Kerne
     if kernels.is_empty() {
         return BTreeMap::new();
     }
-    let trace = match trace_or_explain(program) {
+    let hidden = api::hidden_launches(program.module);
+    if !hidden.is_empty() {
+        (kernels.values()).for_each(|kernel| report_hidden_launches(&hidden, kernel, remarks));
+        return BTreeMap::new();
+    }
+    let places = Places::default();
+    let trace = match trace_or_explain(program, &places) {
         Ok(trace) => trace,
         Err(reason) => {
             (kernels.values()).for_each(|kernel| kernel.remark(remarks, None, no_facts(&reason)));
@@ -119,7 +127,7 @@ pub fn prove(program: &Program, remarks: &mut Remarks) -> BTreeMap<String, Kerne
     // A kernel that the file does not list could keep its pointers, and nobody would check.
     let mut unchecked = BTreeSet::new();
     kernels.retain(|_, kernel| {
-        let Some(remark) = refusal(program, &trace, kernel) else {
+        let Some(remark) = refusal(program, &trace, &places, kernel) else {
             return true;
         };
         kernel.remark(remarks, None, remark);
@@ -127,8 +135,15 @@ pub fn prove(program: &Program, remarks: &mut Remarks) -> BTreeMap<String, Kerne
         unchecked.extend(pointers.flat_map(|pointer| &pointer.allocations));
         false
     });
+    let mut uncalled: HashMap<&str, Vec<Launch>> = HashMap::new();
+    for launch in trace::trace_alone(program, &program.leftovers) {
+        let name = &program.stubs[&launch.stub].kernel;
+        uncalled.entry(name).or_default().push(launch);
+    }
     let mut prover = Prover {
-        uncalled: trace::trace_alone(program, &program.leftovers),
+        uncalled,
+        places,
+        shared_pairs: 0,
         trace: &trace,
         is_linked: !file::is_source(&program.module.source_name()),
         unchecked,
@@ -142,7 +157,7 @@ pub fn prove(program: &Program, remarks: &mut Remarks) -> BTreeMap<String, Kerne
 }
 
 /// Why a kernel gets no entry at all.
-fn refusal(program: &Program, trace: &Trace, kernel: &Kernel) -> Option<Remark> {
+fn refusal(program: &Program, trace: &Trace, places: &Places, kernel: &Kernel) -> Option<Remark> {
     let parameters = |stub: &Function| &program.stubs[stub].parameters;
     for stub in &kernel.stubs {
         if parameters(stub).is_none() {
@@ -161,7 +176,7 @@ fn refusal(program: &Program, trace: &Trace, kernel: &Kernel) -> Option<Remark> 
             Some(cause) => {
                 return Some(no_facts(&format!(
                     "its address escapes through {}",
-                    explain::cause(cause)
+                    places.cause(cause)
                 )));
             }
             None => {}
@@ -170,13 +185,26 @@ fn refusal(program: &Program, trace: &Trace, kernel: &Kernel) -> Option<Remark> 
     let Some(first) = kernel.launches.first() else {
         return Some(no_facts("the host never launches it"));
     };
-    let is_launched = |stub: &Function| kernel.launches.iter().any(|launch| launch.stub == *stub);
+    for launch in &kernel.launches {
+        let escaped = (launch.streams.iter()).find_map(|&id| trace.objects[id].escaped);
+        let (how, cause) = match (escaped, launch.untraced_stream) {
+            (Some(cause), _) => ("stream or graph escapes through", cause),
+            (None, Some(cause)) => ("stream depends on", cause),
+            (None, None) => continue,
+        };
+        return Some(no_facts(&format!(
+            "unseen code could capture and edit {}: its {how} {}",
+            places.launch(&launch.path),
+            places.cause(cause),
+        )));
+    }
+    let launched: HashSet<Function> = kernel.launches.iter().map(|launch| launch.stub).collect();
     let is_ambiguous = kernel
         .launches
         .iter()
         .any(|launch| launch.signature != first.signature)
         || (kernel.stubs.iter())
-            .any(|stub| !is_launched(stub) && parameters(stub) != parameters(&first.stub));
+            .any(|stub| !launched.contains(stub) && parameters(stub) != parameters(&first.stub));
     if is_ambiguous {
         return Some(no_facts("kernels with different parameters share its name"));
     }
@@ -193,7 +221,10 @@ struct Prover<'a> {
     trace: &'a Trace,
     is_linked: bool,
     /// Launches in functions that are left over from inlining. They count only if they overlap.
-    uncalled: Vec<Launch>,
+    uncalled: HashMap<&'a str, Vec<Launch>>,
+    places: Places,
+    /// The pairs of the current kernel that may share an allocation.
+    shared_pairs: usize,
     unchecked: BTreeSet<ObjectId>,
     /// The number by which the file names each allocation.
     numbers: BTreeMap<ObjectId, u32>,
@@ -203,6 +234,10 @@ struct Prover<'a> {
 impl Prover<'_> {
     fn facts(&mut self, kernel: &Kernel) -> KernelFacts {
         let signature = kernel.launches[0].signature.clone();
+        if let Some(uncalled) = self.uncalled.get_mut(kernel.name) {
+            uncalled.retain(|launch| launch.signature == signature);
+        }
+        self.shared_pairs = 0;
         let slots = signature.slots();
         let (mut facts, mut allocations) = (LaunchFacts::default(), BTreeMap::new());
         let mut traced: Vec<(usize, Slot)> = Vec::new();
@@ -263,8 +298,8 @@ impl Prover<'_> {
             let message = format!(
                 "{} is not traced to an allocation at {}: it depends on {}",
                 explain::argument(slot),
-                explain::launch(&launch.path),
-                explain::cause(cause),
+                self.places.launch(&launch.path),
+                self.places.cause(cause),
             );
             kernel.miss(self.remarks, "UntracedArgument", launch, message);
         }
@@ -273,7 +308,7 @@ impl Prover<'_> {
 
     fn is_confined(&mut self, kernel: &Kernel, index: usize, slot: Slot) -> bool {
         let leak = |id: &ObjectId| match self.trace.objects[*id].escaped {
-            Some(cause) => Some(explain::cause(cause)),
+            Some(cause) => Some(self.places.cause(cause)),
             None => (self.unchecked.contains(id)).then(|| "a kernel that has no facts".to_owned()),
         };
         let defeat = kernel.launches.iter().find_map(|launch| {
@@ -288,7 +323,7 @@ impl Prover<'_> {
         let message = format!(
             "the device may have another way to the allocation of {} at {}: its address escapes through {leak}",
             explain::argument(slot),
-            explain::launch(&launch.path),
+            self.places.launch(&launch.path),
         );
         kernel.miss(self.remarks, "ExposedAllocation", launch, message);
         false
@@ -296,17 +331,16 @@ impl Prover<'_> {
 
     fn are_distinct(&mut self, kernel: &Kernel, a: (usize, Slot), b: (usize, Slot)) -> bool {
         let overlap = |a: &Pointer, b: &Pointer| !a.allocations.is_disjoint(&b.allocations);
-        let uncalled = self.uncalled.iter().filter(|launch| {
-            kernel.stubs.contains(&launch.stub) && launch.signature == kernel.launches[0].signature
-        });
+        let uncalled = self.uncalled.get(kernel.name).into_iter().flatten();
         let mut launches = kernel.launches.iter().copied().chain(uncalled);
         let defeat = launches.find(|launch| overlap(&launch.pointers[a.0], &launch.pointers[b.0]));
-        if let Some(launch) = defeat {
+        self.shared_pairs += usize::from(defeat.is_some());
+        if let Some(launch) = defeat.filter(|_| self.shared_pairs <= MAX_SHARED_PAIRS) {
             let message = format!(
                 "{} and {} may lie in one allocation at {}",
                 explain::argument(a.1),
                 explain::argument(b.1),
-                explain::launch(&launch.path),
+                self.places.launch(&launch.path),
             );
             kernel.miss(self.remarks, "SharedAllocation", launch, message);
         }

@@ -10,6 +10,9 @@ use crate::llvm::{Function, Module, Type};
 /// The size of a pointer, on the host and on the device.
 pub const POINTER_BYTES: u64 = 8;
 
+/// CUDA launches no kernel whose parameters are larger.
+const MAX_PARAMETER_BYTES: u64 = 1 << 15;
+
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Parameter {
@@ -24,8 +27,9 @@ pub struct Signature(pub Vec<Parameter>);
 
 impl Parameter {
     pub fn of(module: Module, ty: Type) -> Option<Parameter> {
-        Some(Parameter {
-            bytes: module.allocation_size(ty)?,
+        let bytes = module.allocation_size(ty)?;
+        (bytes <= MAX_PARAMETER_BYTES).then(|| Parameter {
+            bytes,
             pointers: pointer_offsets(module, ty),
         })
     }
@@ -35,18 +39,24 @@ fn pointer_offsets(module: Module, ty: Type) -> Vec<u64> {
     if ty.is_pointer() {
         return vec![0];
     }
-    let members = match ty.elements() {
-        Some((element, _)) if pointer_offsets(module, element).is_empty() => 0,
-        Some((_, length)) => length as u32,
-        None => ty.fields().len() as u32,
+    if module.allocation_size(ty) < Some(POINTER_BYTES) {
+        return Vec::new();
+    }
+    let mut offsets = Vec::new();
+    let mut add = |index: u32, inner: &[u64]| {
+        let member = (!inner.is_empty()).then(|| module.member(ty, index));
+        if let Some((_, start)) = member.flatten() {
+            offsets.extend(inner.iter().map(|offset| start + offset));
+        }
     };
-    (0..members)
-        .filter_map(|index| module.member(ty, index))
-        .flat_map(|(member, start)| {
-            let inner = pointer_offsets(module, member);
-            inner.into_iter().map(move |offset| start + offset)
-        })
-        .collect()
+    if let Some((element, length)) = ty.elements() {
+        let inner = pointer_offsets(module, element);
+        (0..length as u32).for_each(|index| add(index, &inner));
+    }
+    for (index, field) in (0..).zip(ty.fields()) {
+        add(index, &pointer_offsets(module, field));
+    }
+    offsets
 }
 
 impl Signature {

@@ -1,6 +1,6 @@
 //! The host functions that stand for kernels. A stub's address names its kernel in a launch.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use indexmap::IndexMap;
 
@@ -66,7 +66,7 @@ fn parameter_types(stub: Function) -> Option<Vec<Option<Type>>> {
     let [_, .., array, _, _] = stub.instructions().find(is_launch)?.call_arguments()[..] else {
         return None;
     };
-    let parameters = stub.parameters();
+    let parameters: HashMap<Value, usize> = stub.parameters().into_iter().zip(0..).collect();
     let mut types = BTreeMap::new();
     for store in stub.instructions().filter(|at| at.op() == Op::Store) {
         let (mut base, mut offset) = (store.operand(1), 0);
@@ -76,8 +76,8 @@ fn parameter_types(stub: Function) -> Option<Vec<Option<Type>>> {
         }
         if base == array {
             let argument = store.operand(0);
-            let ty = match parameters.iter().position(|&own| own == argument) {
-                Some(index) => stub.by_value_type(index),
+            let ty = match parameters.get(&argument) {
+                Some(&index) => stub.by_value_type(index),
                 None => Some(argument.allocated_type()?),
             };
             types.insert(offset, ty);

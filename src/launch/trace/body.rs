@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::evaluate::is_local;
+use super::work;
 use crate::llvm::{Block, Function, Op, Value};
 
 pub struct Body {
@@ -14,6 +15,7 @@ pub struct Body {
 }
 
 impl Body {
+    /// Incomplete if it passes the work limit.
     pub fn of(function: Function) -> Body {
         let mut blocks = Vec::new();
         group_loops(&function.reverse_post_order(), &mut blocks);
@@ -28,12 +30,14 @@ impl Body {
 /// Kosaraju's second pass finds the outermost loops; each is then ordered without its header.
 fn group_loops(reverse_post_order: &[Block], order: &mut Vec<Block>) {
     let mut unplaced: HashMap<Block, usize> = reverse_post_order.iter().copied().zip(0..).collect();
-    for &header in reverse_post_order {
+    work::spend(unplaced.len() * work::ITEM);
+    for &header in work::while_left(reverse_post_order) {
         if unplaced.remove(&header).is_none() {
             continue;
         }
         let (mut members, mut pending) = (Vec::new(), header.predecessors());
         while let Some(block) = pending.pop() {
+            work::spend(work::ENTRY);
             if let Some(position) = unplaced.remove(&block) {
                 members.push((position, block));
                 pending.extend(block.predecessors());
@@ -57,10 +61,12 @@ fn live_values(blocks: &[Block]) -> HashSet<(Block, Value)> {
         }
     }
     let mut live = HashSet::new();
-    while let Some((block, value)) = pending.pop() {
+    while let Some((block, value)) = pending.pop().filter(|_| work::is_left()) {
+        work::spend(work::ENTRY);
         let comes_from_outside = value.is_argument()
             || (value.is_instruction() && value.block() != block && !is_local(value));
         if comes_from_outside && live.insert((block, value)) {
+            work::spend(work::ITEM);
             pending.extend(block.predecessors().into_iter().map(|from| (from, value)));
         }
     }

@@ -2,10 +2,14 @@
 
 use super::number::Number;
 use super::word::Word;
+use super::work;
 
 /// Beyond the end of every object.
 pub const END: i64 = 1 << 48;
 pub const WORD: i64 = 8;
+
+/// The most cells that a constant or an object in memory is followed with.
+pub const MAX_CELLS: usize = 4096;
 
 /// A cell of up to eight bytes is one scalar. In a longer one every aligned word is `word`.
 #[derive(Clone, Debug, PartialEq)]
@@ -53,10 +57,22 @@ impl Cell {
 }
 
 /// Disjoint cells in order. The gaps were never written.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Bytes(Vec<Cell>);
 
+impl Clone for Bytes {
+    fn clone(&self) -> Bytes {
+        Bytes::of(self.0.clone())
+    }
+}
+
 impl Bytes {
+    /// Whatever holds the bytes pays for their first cell.
+    fn of(cells: Vec<Cell>) -> Bytes {
+        work::spend(cells.len().saturating_sub(1) * work::CELL);
+        Bytes(cells)
+    }
+
     pub fn filled(size: i64, word: Word) -> Bytes {
         if size <= 0 || word.is_unset() {
             return Bytes::default();
@@ -69,6 +85,7 @@ impl Bytes {
     }
 
     pub fn words(&self) -> impl Iterator<Item = &Word> {
+        work::spend(self.0.len() * work::LOOK);
         self.0.iter().map(|cell| &cell.word)
     }
 
@@ -100,7 +117,7 @@ impl Bytes {
             return Bytes::default();
         }
         let cells = self.0[self.overlapping(start, end)].iter();
-        Bytes(cells.map(|cell| cell.within(start, end)).collect()).moved(-start)
+        Bytes::of(cells.map(|cell| cell.within(start, end)).collect()).moved(-start)
     }
 
     pub fn moved(self, by: i64) -> Bytes {
@@ -122,28 +139,37 @@ impl Bytes {
         let after = old.last().filter(|cell| cell.end > end);
         let after = after.map(|cell| cell.within(end, cell.end));
         let cells = before.into_iter().chain(new.moved(start).0).chain(after);
+        self.replace(range, cells.collect());
+    }
+
+    fn replace(&mut self, range: std::ops::Range<usize>, cells: Vec<Cell>) {
+        if cells.len() != range.len() {
+            let added = cells.len().saturating_sub(range.len());
+            work::spend(added * work::CELL + (self.0.len() - range.end) * work::LOOK);
+        }
         self.0.splice(range, cells);
     }
 
     /// Adds the possibilities of `other`, and returns whether there were new ones.
     pub fn absorb(&mut self, other: &Bytes) -> bool {
         let mut changed = false;
-        for cell in &other.0 {
+        for cell in work::while_left(&other.0) {
             let range = self.overlapping(cell.start, cell.end);
             if let [same] = &mut self.0[range.clone()]
                 && (same.start, same.end) == (cell.start, cell.end)
             {
+                work::spend(work::LOOK);
                 let joined = same.word.clone().join(&cell.word);
                 changed |= joined != same.word;
                 same.word = joined;
                 continue;
             }
-            let old = Bytes(self.0[range.clone()].to_vec());
+            let old = Bytes::of(self.0[range.clone()].to_vec());
             let all = old.0.iter().chain([cell]);
             let mut cuts: Vec<i64> = all.flat_map(|cell| [cell.start, cell.end]).collect();
             cuts.sort_unstable();
             cuts.dedup();
-            let pieces = cuts.windows(2).map(|pair| {
+            let pieces = work::while_left(cuts.windows(2)).map(|pair| {
                 let (start, end) = (pair[0], pair[1]);
                 let mut word = old.word(start, end - start);
                 if cell.start <= start && end <= cell.end {
@@ -153,14 +179,15 @@ impl Bytes {
             });
             let pieces: Vec<Cell> = pieces.collect();
             changed |= pieces != old.0;
-            self.0.splice(range, pieces);
+            self.replace(range, pieces);
         }
         changed
     }
 
     /// What a load of `size` bytes at any of these offsets may give.
     pub fn gather(&self, offsets: Number, size: i64) -> Word {
-        self.0.iter().fold(Word::default(), |all, cell| {
+        work::spend(self.0.len() * work::LOOK);
+        work::while_left(&self.0).fold(Word::default(), |all, cell| {
             match cell.lines_up(offsets, size) {
                 Some(true) => all.join(&cell.word),
                 Some(false) => all.join(&cell.word.fragment()),
@@ -176,7 +203,9 @@ impl Bytes {
         cuts.sort_unstable();
         cuts.dedup();
         let mut added = Bytes::default();
-        for stored in &new.0 {
+        work::spend(cuts.len() * work::LOOK);
+        for stored in work::while_left(&new.0) {
+            work::spend(cuts.len() * 2 * work::LOOK);
             let offsets = offsets.plus(Number::exactly(stored.start));
             let (offsets, size) = match stored.end - stored.start {
                 size if size <= WORD => (offsets, size),
@@ -185,7 +214,7 @@ impl Bytes {
                 }
                 _ => (Number::ANY, 1),
             };
-            let pieces = cuts.windows(2).filter_map(|pair| {
+            let pieces = work::while_left(cuts.windows(2)).filter_map(|pair| {
                 let mut piece = Cell::new(pair[0], pair[1], Word::default());
                 piece.word = match piece.lines_up(offsets, size)? {
                     true => stored.word.clone(),
@@ -193,7 +222,7 @@ impl Bytes {
                 };
                 Some(piece)
             });
-            added.absorb(&Bytes(pieces.collect()));
+            added.absorb(&Bytes::of(pieces.collect()));
         }
         added
     }

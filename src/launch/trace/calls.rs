@@ -9,7 +9,8 @@ use super::number::Number;
 use super::objects::Kind;
 use super::state::State;
 use super::word::{Cause, Word};
-use super::{Stop, Tracer};
+use super::{Stop, Tracer, work};
+use crate::launch::api;
 use crate::llvm::{Flag, Function, Op, Place, Value};
 
 /// Calls nested deeper than this are not followed.
@@ -35,6 +36,8 @@ impl Tracer<'_> {
         let mut outcomes = Outcomes::default();
         let memories = std::iter::repeat_n(std::mem::take(&mut state.memory), callees.len());
         for (callee, memory) in callees.into_iter().zip(memories) {
+            work::spend(work::CELL + call.operand_count() * work::LOOK);
+            work::check()?;
             state.memory = memory;
             if let Some(callee) = callee.filter(|&callee| self.follows(call, callee)) {
                 let own = self.enter(state, call, callee)?;
@@ -77,9 +80,9 @@ impl Tracer<'_> {
                 self.call_again(head, call, std::mem::take(&mut state.memory), &arguments)
             }
             None => {
-                let (frame, before) = (self.frame_for(state, call, callee), self.work);
+                let (frame, before) = (self.frame_for(state, call, callee), work::steps());
                 let outcomes = self.run(frame, std::mem::take(&mut state.memory), &arguments);
-                *self.costs.entry(callee).or_default() += self.work - before;
+                *self.costs.entry(callee).or_default() += work::steps() - before;
                 outcomes?
             }
         };
@@ -110,17 +113,22 @@ impl Tracer<'_> {
     ) -> Result<Bytes, Stop> {
         if let Some(callee) = callee.filter(|callee| callee.is_declaration()) {
             let name = callee.name();
+            work::spend(name.len());
             let effect = library::effect(&name);
             if effect == Some(Effect::Reentry)
                 || callee.has_attribute(Place::Function, "returns_twice")
             {
                 return Err(Stop::Reentry(call));
             }
-            if let Some(word) = effect.and_then(|effect| self.apply(state, call, effect)) {
+            if let Some(word) = effect.and_then(|effect| self.apply(state, call, &name, effect)) {
                 return Ok(self.register(call, word));
             }
             if name.starts_with("llvm.") && !call.has(Flag::Reads) && !call.has(Flag::Writes) {
                 return Ok(self.scramble(state, call));
+            }
+            if api::keeps_handles_private(&name) {
+                self.escape_all_but_handles(state, call);
+                return Ok(self.register(call, Word::unknown(Cause::Call(call))));
             }
         }
         // A callee with a body escapes here too, which makes it an entry point.
@@ -129,7 +137,13 @@ impl Tracer<'_> {
     }
 
     /// Returns the call's result, or `None` if the call does not fit the model.
-    fn apply(&mut self, state: &mut State, call: Value, effect: Effect) -> Option<Word> {
+    fn apply(
+        &mut self,
+        state: &mut State,
+        call: Value,
+        name: &str,
+        effect: Effect,
+    ) -> Option<Word> {
         let unknown = Word::unknown(Cause::Call(call));
         if effect == Effect::Harmless {
             return Some(unknown);
@@ -217,7 +231,9 @@ impl Tracer<'_> {
                 let text = values
                     .get(format)
                     .filter(|text| text.is_constant_global())?;
-                if library::uses_addresses(&text.initializer()?.as_text()?) {
+                let text = text.initializer()?.as_text()?;
+                work::spend(text.len());
+                if library::uses_addresses(&text) {
                     return None;
                 }
                 for &number in values.iter().filter(|value| !value.ty().is_pointer()) {
@@ -225,7 +241,33 @@ impl Tracer<'_> {
                     self.objects.escape_contents(&bytes, Cause::Call(call));
                 }
             }
-            Effect::Launch => self.launch(state, call, &arguments)?,
+            Effect::NewHandle => {
+                let handle = self.allocate(state, call, Kind::Handle);
+                self.write(state, first, &Bytes::filled(WORD, handle), WORD);
+            }
+            Effect::RecordEvent | Effect::LaunchGraph => {
+                let [queued, stream] =
+                    [first, arguments.get(1)?].map(|word| self.handles(call, name, word));
+                self.reveal(&stream, &queued);
+                // An event leads only into a capture; whoever else began one knows its stream.
+                if effect == Effect::RecordEvent && self.program.begins_captures {
+                    self.reveal(&queued, &stream);
+                }
+            }
+            Effect::HostCallback => {
+                let given = arguments[1..].iter().flat_map(Word::objects);
+                self.objects.escape(given, Cause::Call(call));
+            }
+            Effect::ShareCapture(sharing) => {
+                self.share_capture(state, (call, name), &arguments, sharing)?;
+            }
+            Effect::PushConfiguration => self.push_stream(state, arguments.last()?),
+            Effect::PopConfiguration => {
+                let sizes = [(0, 0, 12), (1, 0, 12), (2, 0, 8)];
+                self.fill_outputs(state, &arguments, &sizes, &unknown)?;
+                self.pop_stream(state, arguments.get(3)?);
+            }
+            Effect::Launch => self.launch(state, call, name, &arguments)?,
             Effect::AtExit => {
                 let function = self.objects[first.only_target()?.0].site.as_function()?;
                 self.call_at_exit(function, arguments.get(1)?)?;
@@ -235,7 +277,7 @@ impl Tracer<'_> {
         Some(unknown)
     }
 
-    fn fill_outputs(
+    pub(super) fn fill_outputs(
         &mut self,
         state: &mut State,
         arguments: &[Word],

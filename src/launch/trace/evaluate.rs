@@ -1,7 +1,9 @@
 //! The values of constants, and of instructions other than calls and branches.
 
-use super::Tracer;
-use super::bytes::{Bytes, END, WORD};
+use super::{Tracer, work};
+use std::collections::HashSet;
+
+use super::bytes::{Bytes, END, MAX_CELLS, WORD};
 use super::number::Number;
 use super::objects::Kind;
 use super::state::State;
@@ -57,6 +59,10 @@ impl Tracer<'_> {
     }
 
     pub(super) fn constant(&mut self, value: Value) -> Bytes {
+        work::spend(work::ENTRY);
+        if !work::is_left() {
+            return Bytes::default();
+        }
         let ty = value.ty();
         let word = if let Some((integer, bits)) = value.as_integer().zip(width(ty)) {
             Word::number(Number::exactly(integer).unsigned(bits))
@@ -84,13 +90,34 @@ impl Tracer<'_> {
             return self.scramble(&State::default(), constant);
         }
         let mut bytes = Bytes::default();
-        for (index, member) in constant.operands().enumerate() {
-            let Some((ty, offset)) = self.program.module.member(ty, index as u32) else {
-                return self.scramble(&State::default(), constant);
+        for (index, member) in (0..).zip(constant.operands()) {
+            let fits = constant.operand_count().max(bytes.cells().len()) <= MAX_CELLS;
+            let Some((ty, offset)) = fits.then(|| self.member(ty, index)).flatten() else {
+                return self.summary(constant);
             };
             bytes.overwrite(offset as i64, self.size(ty), self.constant(member));
         }
         bytes
+    }
+
+    /// Unknown bytes in place of a large constant. All that it names escapes.
+    fn summary(&mut self, constant: Value) -> Bytes {
+        let (mut seen, mut pending) = (HashSet::new(), vec![constant]);
+        while let Some(value) = pending.pop() {
+            work::spend(work::ENTRY);
+            if value.is_symbol() {
+                let address = self.constant(value);
+                self.objects.escape_contents(&address, Cause::Size);
+            } else if value.operand_count() > 0 && seen.insert(value) {
+                pending.extend(value.operands());
+            }
+        }
+        self.register(constant, Word::unknown(Cause::Size))
+    }
+
+    fn member(&self, aggregate: Type, index: u32) -> Option<(Type, u64)> {
+        work::spend(aggregate.fields().len() * work::LOOK);
+        self.program.module.member(aggregate, index)
     }
 
     /// The result of an operation that is not modelled: anything made from its operands.
@@ -100,9 +127,10 @@ impl Tracer<'_> {
             false => operation.operands().collect(),
         };
         let mut word = Word::unknown(Cause::Untraced);
-        for operand in operands {
+        for operand in work::while_left(operands) {
             word = word.join(&self.value(state, operand).scrambled());
         }
+        let word = self.objects.bounded(word);
         self.register(operation, word)
     }
 
@@ -186,7 +214,7 @@ impl Tracer<'_> {
         };
         let (mut ty, mut start) = (whole.ty(), 0);
         for index in path {
-            let (member, offset) = self.program.module.member(ty, index)?;
+            let (member, offset) = self.member(ty, index)?;
             (ty, start) = (member, start + offset as i64);
         }
         let (mut bytes, size) = (self.value(state, whole), self.size(ty));
@@ -205,7 +233,8 @@ impl Tracer<'_> {
         let half = self.size(shuffle.operand(0).ty());
         both.overwrite(half, half, self.value(state, shuffle.operand(1)));
         let mut bytes = Bytes::default();
-        for (lane, source) in (0..).zip(mask).filter(|&(_, source)| source >= 0) {
+        work::spend(mask.len() * work::LOOK);
+        for (lane, source) in work::while_left((0..).zip(mask)).filter(|&(_, source)| source >= 0) {
             bytes.overwrite(
                 lane * WORD,
                 WORD,

@@ -9,7 +9,7 @@ use super::objects::{Context, Kind, ObjectId};
 use super::recursion::Recursion;
 use super::state::{Alternatives, Memory, State};
 use super::word::{Cause, Word};
-use super::{Stop, Tracer, WORK_LIMIT};
+use super::{Stop, Tracer, work};
 use crate::llvm::{Block, Function, Op, Value};
 
 /// A call in progress.
@@ -96,6 +96,8 @@ impl Tracer<'_> {
     fn walk(&mut self, function: Function, starts: Vec<State>) -> Result<Outcomes, Stop> {
         let body = self.bodies.entry(function);
         let body = body.or_insert_with(|| Rc::new(Body::of(function))).clone();
+        work::spend(3 * work::ITEM + body.blocks.len() * work::ENTRY);
+        work::check()?;
         let mut walk = Walk {
             entries: body
                 .blocks
@@ -115,6 +117,7 @@ impl Tracer<'_> {
             let states = walk.entries[position].take_fresh();
             self.run_block(walk.body.blocks[position], states, &mut walk)?;
         }
+        work::check()?;
         let locals = std::mem::take(&mut self.frame().locals);
         let leave = |mut state: State| {
             for id in &locals {
@@ -153,10 +156,8 @@ impl Tracer<'_> {
         walk: &mut Walk,
     ) -> Result<(), Stop> {
         for instruction in block.instructions() {
-            self.work += states.len();
-            if self.work > WORK_LIMIT {
-                return Err(Stop::WorkLimit);
-            }
+            work::spend(work::ENTRY + states.len() * work::CELL);
+            work::check()?;
             let before = states.len();
             match instruction.op() {
                 Op::Call | Op::Invoke => {
@@ -196,7 +197,7 @@ impl Tracer<'_> {
         walk: &mut Walk,
     ) -> Result<(), Stop> {
         let outcomes = self.call(&mut state, call)?;
-        for memory in outcomes.thrown {
+        for memory in work::while_left(outcomes.thrown) {
             let mut thrown = State {
                 memory,
                 ..State::default()
@@ -209,7 +210,7 @@ impl Tracer<'_> {
             }
         }
         let copies = std::iter::repeat_n(state.registers, outcomes.returned.len());
-        for (mut registers, (memory, result)) in copies.zip(outcomes.returned) {
+        for (mut registers, (memory, result)) in work::while_left(copies.zip(outcomes.returned)) {
             registers.insert(call, result);
             next.push(State { registers, memory });
         }
@@ -250,14 +251,16 @@ impl Tracer<'_> {
                 walk.thrown.add(State { registers, memory }, self);
             }
         }
-        for (state, to) in std::iter::repeat_n(state, successors.len()).zip(successors) {
+        let states = std::iter::repeat_n(state, successors.len());
+        for (state, to) in work::while_left(states.zip(successors)) {
             self.follow_edge(block, to, state, walk);
         }
     }
 
     fn follow_edge(&mut self, from: Block, to: Block, mut state: State, walk: &mut Walk) {
         let mut phis = Vec::new();
-        for phi in to.phis() {
+        for phi in work::while_left(to.phis()) {
+            work::spend(work::ENTRY + phi.operand_count() * 2 * work::LOOK);
             let incoming = phi.incoming_from(from).expect("a phi covers every edge");
             let bytes = self.value(&state, incoming);
             if bytes.words().any(|word| self.objects.leads_to_device(word))
@@ -267,11 +270,13 @@ impl Tracer<'_> {
             }
             phis.push((phi, bytes));
         }
+        work::spend(work::ENTRY + state.registers.capacity() * 2 * work::LOOK);
         let live = &walk.body.live;
         state
             .registers
             .retain(|&value, _| live.contains(&(to, value)));
         state.registers.extend(phis);
+        state.registers.shrink_to_fit();
         let position = walk.body.position[&to];
         if walk.entries[position].add(state, self) {
             walk.pending.insert(position);
@@ -281,10 +286,15 @@ impl Tracer<'_> {
 
 /// The condition of `c ? x : y`, given the block in which its two arms meet.
 fn deciding_condition(join: Block) -> Option<Value> {
-    let [a, b] = join.predecessors()[..] else {
+    let predecessors = |block: Block| {
+        let all = block.predecessors();
+        work::spend(all.len() * work::ENTRY);
+        all
+    };
+    let [a, b] = predecessors(join)[..] else {
         return None;
     };
-    match (&a.predecessors()[..], &b.predecessors()[..]) {
+    match (&predecessors(a)[..], &predecessors(b)[..]) {
         ([one], [other]) if one == other => Some(one.branch()?.0),
         _ => None,
     }

@@ -3,6 +3,7 @@
 //! A function that is not listed may do anything with what its arguments lead to.
 
 use super::bytes::END;
+use crate::launch::api::base_name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effect {
@@ -39,6 +40,18 @@ pub enum Effect {
     Print {
         format: usize,
     },
+    /// Stores a new stream or event through argument 0.
+    NewHandle,
+    /// Records the event in argument 0 on the stream in argument 1.
+    RecordEvent,
+    /// Launches the graph in argument 0 into the stream in argument 1.
+    LaunchGraph,
+    /// Calls argument 1 with argument 2, in the order of the stream in argument 0.
+    HostCallback,
+    ShareCapture(Sharing),
+    /// The two halves of `<<<…>>>`, which pass the stream from the caller to the stub.
+    PushConfiguration,
+    PopConfiguration,
     Launch,
     /// Calls argument 0 with argument 1 when the program ends.
     AtExit,
@@ -49,34 +62,21 @@ pub enum Effect {
 /// An argument, and the range of bytes that is written through it.
 pub type Output = (usize, i64, i64);
 
+/// A call whose streams, events, graphs and nodes may all belong to one capture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sharing {
+    /// The arguments that are handles.
+    pub inputs: &'static [usize],
+    pub handles: &'static [Output],
+    pub numbers: &'static [Output],
+}
+
 const HANDLE: &[Output] = &[(0, 0, 8)];
 const INTEGER: &[Output] = &[(0, 0, 4)];
 
 /// Without the suffix that per-thread default streams add.
 pub fn plain_name(name: &str) -> &str {
     name.trim_end_matches("_ptsz").trim_end_matches("_ptds")
-}
-
-/// Whether a function can launch a kernel, or change a launch, without the kernel's address.
-pub fn hides_launches(name: &str) -> bool {
-    let edits_graph = (name.starts_with("cudaGraph") || name.starts_with("cuGraph"))
-        && [
-            "KernelNodeSetParams",
-            "KernelNodeGetParams",
-            "GraphNodeSetParams",
-            "ExecNodeSetParams",
-        ]
-        .iter()
-        .any(|part| name.contains(part));
-    edits_graph
-        || [
-            "cuModuleGetFunction",
-            "cuLibraryGetKernel",
-            "cudaLibraryGetKernel",
-        ]
-        .contains(&name)
-        || ["cuModuleEnumerateFunctions", "cuLibraryEnumerateKernels"].contains(&name)
-        || name == "cudaLibraryEnumerateKernels"
 }
 
 /// Whether a `printf` format may print an address, or store through one.
@@ -138,11 +138,6 @@ pub fn effect(name: &str) -> Option<Effect> {
         | "__cudaRegisterFunction" => Effect::Harmless,
         "cudaMallocHost"
         | "cudaHostAlloc"
-        | "cudaEventCreate"
-        | "cudaEventCreateWithFlags"
-        | "cudaStreamCreate"
-        | "cudaStreamCreateWithFlags"
-        | "cudaStreamCreateWithPriority"
         | "cudaGetSymbolAddress"
         | "cublasCreate_v2"
         | "cusparseCreate"
@@ -156,9 +151,8 @@ pub fn effect(name: &str) -> Option<Effect> {
         | "cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags" => Effect::Outputs(INTEGER),
         "cudaFuncGetAttributes" => Effect::Outputs(&[(0, 0, 1 << 12)]),
         "cudaMemGetInfo" => Effect::Outputs(&[(0, 0, 8), (1, 0, 8)]),
-        "__cudaPopCallConfiguration" => {
-            Effect::Outputs(&[(0, 0, 12), (1, 0, 12), (2, 0, 8), (3, 0, 8)])
-        }
+        "__cudaPushCallConfiguration" => Effect::PushConfiguration,
+        "__cudaPopCallConfiguration" => Effect::PopConfiguration,
         "gettimeofday" => Effect::Outputs(&[(0, 0, 16), (1, 0, 8)]),
         "clock_gettime" => Effect::Outputs(&[(1, 0, 16)]),
         "memcpy" | "memmove" => copy(1, Some(2), true),
@@ -191,6 +185,39 @@ pub fn effect(name: &str) -> Option<Effect> {
         "setjmp" | "_setjmp" | "sigsetjmp" | "__sigsetjmp" | "getcontext" | "vfork" => {
             Effect::Reentry
         }
-        _ => return None,
+        _ => return effect_on_handles(name),
     })
+}
+
+/// The runtime and the driver agree on these functions, but for the prefix.
+fn effect_on_handles(name: &str) -> Option<Effect> {
+    let share = |inputs, handles, numbers| {
+        Effect::ShareCapture(Sharing {
+            inputs,
+            handles,
+            numbers,
+        })
+    };
+    let name = base_name(name);
+    Some(
+        match name.strip_prefix("cuda").or(name.strip_prefix("cu"))? {
+            "EventCreate"
+            | "EventCreateWithFlags"
+            | "StreamCreate"
+            | "StreamCreateWithFlags"
+            | "StreamCreateWithPriority" => Effect::NewHandle,
+            "EventRecord" | "EventRecordWithFlags" => Effect::RecordEvent,
+            "GraphLaunch" => Effect::LaunchGraph,
+            "LaunchHostFunc" => Effect::HostCallback,
+            "StreamWaitEvent" => share(&[0, 1], &[], &[]),
+            "StreamEndCapture" => share(&[0], &[(1, 0, 8)], &[]),
+            "GraphClone" | "GraphInstantiate" | "GraphInstantiateWithFlags" => {
+                share(&[1], HANDLE, &[])
+            }
+            "GraphGetNodes" | "GraphGetRootNodes" => share(&[0], &[(1, 0, END)], &[(2, 0, 8)]),
+            // Each node takes its kernel and its arguments together, from a launch that was seen.
+            "GraphExecUpdate" => share(&[0, 1], &[(2, 8, 24)], &[(2, 0, 4)]),
+            _ => return None,
+        },
+    )
 }

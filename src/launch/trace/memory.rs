@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use super::Tracer;
-use super::bytes::{Bytes, END, WORD};
+use super::bytes::{Bytes, END, MAX_CELLS, WORD};
 use super::number::Number;
 use super::objects::{Kind, ObjectId};
 use super::state::State;
 use super::word::{Cause, Word};
+use super::{Tracer, work};
 use crate::llvm::Value;
 
 fn fixed(offset: Number) -> Option<i64> {
@@ -20,7 +20,7 @@ impl Tracer<'_> {
         let object = &mut self.objects[id];
         match (object.kind, object.escaped) {
             (Kind::Constant, _) => Ok(object.initial.clone()),
-            (Kind::Device | Kind::Function, _) => Err(Cause::Memory),
+            (Kind::Device | Kind::Function | Kind::Handle, _) => Err(Cause::Memory),
             (_, Some(cause)) => Err(cause),
             _ if object.is_shared || object.owner != self.entry => {
                 object.is_watched = true;
@@ -40,19 +40,19 @@ impl Tracer<'_> {
         if address.is_untraced() {
             result = Bytes::filled(size, Word::unknown(address.cause));
         }
-        for &(id, offset) in &address.targets {
+        for &(id, offset) in work::while_left(&address.targets) {
+            work::spend(work::ENTRY);
             let part = match (self.contents(state, id), fixed(offset)) {
                 (Err(cause), _) => Bytes::filled(size, Word::unknown(cause)),
                 (Ok(bytes), Some(start)) => bytes.slice(start, size),
                 (Ok(bytes), None) if size <= WORD => {
-                    Bytes::filled(size, bytes.gather(offset, size))
+                    Bytes::filled(size, self.objects.bounded(bytes.gather(offset, size)))
                 }
                 (Ok(bytes), None) => {
                     let words = offset.join(offset.plus(Number::exactly(WORD)));
-                    Bytes::filled(size, bytes.gather(words, WORD))
+                    Bytes::filled(size, self.objects.bounded(bytes.gather(words, WORD)))
                 }
             };
-            self.work += part.cells().len() / 4;
             if result.cells().is_empty() {
                 result = part;
             } else {
@@ -68,11 +68,18 @@ impl Tracer<'_> {
             self.objects.escape_contents(new, Cause::Memory);
         }
         let stored = || new.words().flat_map(Word::objects);
-        for &(id, offset) in &address.targets {
+        for &(id, offset) in work::while_left(&address.targets) {
+            work::spend(work::ENTRY);
             let (kind, owner) = (self.objects[id].kind, self.objects[id].owner);
-            if matches!(kind, Kind::Device | Kind::Function | Kind::Constant) {
+            if matches!(
+                kind,
+                Kind::Device | Kind::Function | Kind::Constant | Kind::Handle
+            ) {
                 self.objects.escape(stored(), Cause::Memory);
                 continue;
+            }
+            if self.objects[id].ever.cells().len() > MAX_CELLS {
+                self.objects.escape([id], Cause::Size);
             }
             if let Some(cause) = self.objects[id].escaped {
                 self.objects.escape(stored(), cause);
@@ -89,7 +96,6 @@ impl Tracer<'_> {
             let object = &mut self.objects[id];
             object.leads_to_device |= leads_to_device;
             let ever = Rc::make_mut(&mut object.ever);
-            self.work += ever.cells().len() / 16;
             let is_stale = ever.absorb(&added(ever)) && object.is_watched;
             if object.is_shared || owner != self.entry {
                 self.objects.share(stored().chain([id]));
@@ -119,7 +125,7 @@ impl Tracer<'_> {
         }
     }
 
-    /// Makes an object on the heap or the device, and returns its address.
+    /// Makes an object on the heap or the device, or a handle, and returns its address.
     pub(super) fn allocate(&mut self, state: &mut State, site: Value, kind: Kind) -> Word {
         let context = self.context_at(state, site);
         let id = self.objects.at(Some(context), site, kind, self.entry);

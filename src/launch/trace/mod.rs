@@ -18,6 +18,9 @@
 //! that way by everyone. All entry points are traced again until nothing new escapes or is shared,
 //! and only that last round counts.
 //!
+//! [`streams`] extends this to the launches that unseen code could capture and edit, and [`work`]
+//! bounds the cost.
+//!
 //! It is assumed that the program does not use uninitialized, freed or failed allocations, and
 //! that pointer arithmetic stays within its object.
 
@@ -35,16 +38,19 @@ mod objects;
 mod recursion;
 mod selectors;
 mod state;
+mod streams;
 mod word;
+mod work;
 
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use indexmap::{IndexMap, IndexSet};
 
-pub use self::launches::{Launch, Pointer};
+pub use self::launches::{Launch, MAX_POINTERS, Pointer};
 pub use self::objects::{ObjectId, Objects};
 pub use self::word::Cause;
+pub use self::work::WORK_LIMIT;
 
 use self::body::Body;
 use self::bytes::{Bytes, WORD};
@@ -55,9 +61,6 @@ use self::selectors::Selectors;
 use self::word::Word;
 use super::program::Program;
 use crate::llvm::{Function, Value};
-
-/// The steps that one attempt may take. A step is about one instruction in one state.
-pub const WORK_LIMIT: usize = 1_000_000;
 
 /// Each attempt after the first saves more work than the one before.
 const MAX_ATTEMPTS: usize = 8;
@@ -85,7 +88,6 @@ type ContextKey = (Result<Context, usize>, Value, Vec<(usize, i64)>);
 struct Tracer<'a> {
     program: &'a Program,
     savings: Savings,
-    work: usize,
     costs: Costs,
     bodies: HashMap<Function, Rc<Body>>,
     selectors: Selectors,
@@ -97,6 +99,8 @@ struct Tracer<'a> {
     entry: usize,
     frames: Vec<Frame>,
     launches: Vec<Launch>,
+    /// The work already charged for the facts and remarks of each stub.
+    paid_for_results: HashMap<Function, usize>,
 }
 
 pub fn trace(program: &Program) -> Result<Trace, Stop> {
@@ -133,10 +137,10 @@ pub fn trace_alone(program: &Program, functions: &[Function]) -> Vec<Launch> {
 
 impl<'a> Tracer<'a> {
     fn new(program: &'a Program, savings: Savings) -> Tracer<'a> {
+        work::restart();
         Tracer {
             program,
             savings,
-            work: 0,
             costs: Costs::default(),
             bodies: HashMap::new(),
             selectors: Selectors::default(),
@@ -146,6 +150,7 @@ impl<'a> Tracer<'a> {
             entry: MAIN,
             frames: Vec::new(),
             launches: Vec::new(),
+            paid_for_results: HashMap::new(),
         }
     }
 
@@ -186,7 +191,8 @@ impl<'a> Tracer<'a> {
                 let known = is_known.then(|| Bytes::filled(WORD, argument.clone()));
                 self.run_entry(MAIN + 1 + index, function, known.as_slice())?;
             }
-            log::debug!("launch trace: a round ended after {} steps", self.work);
+            log::debug!("launch trace: a round ended after {} steps", work::steps());
+            work::check()?;
             if !self.objects.changed {
                 return Ok(Trace {
                     launches: std::mem::take(&mut self.launches),
@@ -221,7 +227,12 @@ impl<'a> Tracer<'a> {
             self.objects[id].initial = initial;
         }
         for (id, _) in defined {
-            self.escape_kernels(&self.objects[id].initial.clone());
+            let initial = self.objects[id].initial.clone();
+            self.escape_kernels(&initial);
+            // A large initializer may have let it escape before it had contents.
+            if let Some(cause) = self.objects[id].escaped {
+                self.objects.escape_contents(&initial, cause);
+            }
         }
         for &symbol in &self.program.visible {
             let address = self.constant(symbol);

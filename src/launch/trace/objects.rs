@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::bytes::Bytes;
 use super::word::{Cause, Word};
+use super::work;
 use crate::llvm::{Function, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -19,6 +20,8 @@ pub enum Kind {
     Heap,
     /// A CUDA allocation. Its contents are never tracked.
     Device,
+    /// A stream or an event. It holds the handles that escape with it.
+    Handle,
 }
 
 /// A chain of calls from an entry point, with the loop iterations that are told apart.
@@ -26,6 +29,9 @@ pub type Context = usize;
 
 /// The entry point that runs once, and owns the global variables.
 pub const MAIN: usize = 0;
+
+/// The most host objects that a loaded or computed word tells apart.
+const MAX_TARGETS: usize = 256;
 
 pub struct Object {
     pub kind: Kind,
@@ -50,6 +56,7 @@ pub struct Object {
 pub struct Objects {
     all: Vec<Object>,
     by_site: HashMap<(Option<Context>, Value), ObjectId>,
+    per_thread_stream: Option<ObjectId>,
     /// Functions whose address has escaped and that have not yet become entry points.
     pub escaped_functions: Vec<Function>,
     /// Something was learned that invalidates earlier results.
@@ -80,6 +87,7 @@ impl Objects {
         owner: usize,
     ) -> ObjectId {
         *self.by_site.entry((context, site)).or_insert_with(|| {
+            work::spend(2 * work::ITEM);
             self.all.push(Object {
                 kind,
                 site,
@@ -93,6 +101,28 @@ impl Objects {
             });
             ObjectId(self.all.len() - 1)
         })
+    }
+
+    /// One object for the default streams of all threads, made at their first use.
+    pub fn per_thread_stream(&mut self, call: Value) -> ObjectId {
+        let known = self.per_thread_stream;
+        let id = known.unwrap_or_else(|| self.at(None, call, Kind::Handle, MAIN));
+        *self.per_thread_stream.insert(id)
+    }
+
+    /// Lets the host objects of a word escape if there are too many, so that it need not list them.
+    pub fn bounded(&mut self, mut word: Word) -> Word {
+        if word.targets.len() <= MAX_TARGETS {
+            return word;
+        }
+        let is_on_host = |id: ObjectId| self[id].kind != Kind::Device;
+        let on_host: Vec<ObjectId> = word.objects().filter(|&id| is_on_host(id)).collect();
+        if on_host.len() <= MAX_TARGETS {
+            return word;
+        }
+        word.targets.retain(|&(id, _)| !is_on_host(id));
+        self.escape(on_host, Cause::Size);
+        word.join(&Word::unknown(Cause::Size))
     }
 
     pub fn find(&self, context: Option<Context>, site: Value) -> Option<ObjectId> {

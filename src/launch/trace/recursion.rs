@@ -7,12 +7,12 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::Tracer;
 use super::bytes::Bytes;
 use super::flow::Outcomes;
 use super::objects::ObjectId;
 use super::state::{Alternatives, Memory, State};
 use super::word::{Cause, Word};
+use super::{Tracer, work};
 use crate::llvm::Value;
 
 pub struct Recursion {
@@ -35,6 +35,7 @@ impl Tracer<'_> {
         let function = self.frames[head].function;
         let locals = self.frames[head..].iter().flat_map(|frame| &frame.locals);
         let locals: BTreeSet<ObjectId> = locals.copied().collect();
+        work::spend(locals.len() * work::CELL);
         let contents = &mut Rc::make_mut(&mut memory).contents;
         let set_aside: Vec<_> = (locals.iter())
             .filter_map(|id| contents.remove_entry(id))

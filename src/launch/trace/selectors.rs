@@ -7,10 +7,10 @@ use std::collections::HashSet;
 
 use indexmap::IndexSet;
 
-use super::Tracer;
 use super::objects::Kind;
 use super::state::State;
 use super::word::Word;
+use super::{Tracer, work};
 use crate::llvm::{Op, Value};
 
 /// The most values that one search for sources visits.
@@ -35,7 +35,8 @@ impl Selectors {
     /// Makes selectors of the integers that a value is computed from.
     pub fn add_sources(&mut self, value: Value) {
         let (mut pending, limit) = (vec![value], self.visited.len() + MAX_SOURCES);
-        while let Some(value) = pending.pop() {
+        while let Some(value) = pending.pop().filter(|_| work::is_left()) {
+            work::spend(work::ENTRY);
             let is_variable = value.is_instruction() || value.is_argument();
             if !is_variable || self.visited.len() >= limit || !self.visited.insert(value) {
                 continue;
@@ -49,24 +50,28 @@ impl Selectors {
 }
 
 fn sources(value: Value) -> Vec<Value> {
+    let visit = |_: &Value| work::spend(work::ENTRY);
     if value.is_argument() {
         let function = value.function();
-        let index = function.parameters().iter().position(|&own| own == value);
-        let calls = function.as_value().users();
+        let index = (function.parameters().into_iter().inspect(visit)).position(|own| own == value);
+        let calls = function.as_value().users().inspect(visit);
         let calls = calls.filter(|call| call.callee() == Some(function));
         return calls
-            .filter_map(|call| call.call_arguments().get(index?).copied())
+            .filter_map(|call| call.operands().nth(index?))
             .collect();
     }
     if let Some(callee) = value.callee() {
-        let returns = callee.blocks().map(|block| block.terminator());
+        let returns = callee
+            .blocks()
+            .map(|block| block.terminator())
+            .inspect(visit);
         let returns = returns.filter(|end| end.op() == Op::Ret);
         return returns.flat_map(Value::operands).collect();
     }
     if value.op() == Op::Load && !value.operand(0).is_null() {
         let address = value.operand(0);
         if address.is_instruction() || address.is_global_variable() {
-            let users = address.users();
+            let users = address.users().inspect(visit);
             let stores = users.filter(|user| user.op() == Op::Store && user.operand(1) == address);
             return stores.map(|store| store.operand(0)).collect();
         }
@@ -102,7 +107,7 @@ impl Tracer<'_> {
 
     /// The known values of the current call's selectors, which tell loop iterations apart.
     pub(super) fn iteration(&mut self, state: &State) -> Vec<(usize, i64)> {
-        self.work += self.selectors.count() / 4;
+        work::spend(work::ITEM + self.selectors.count() * 2 * work::ENTRY);
         let context = self.frames.last().map(|frame| frame.context);
         let known = |(index, &(site, offset)): (usize, &(Value, i64))| {
             let local = || {
@@ -112,8 +117,11 @@ impl Tracer<'_> {
                     .get(&self.objects.find(context, site)?)
             };
             let bytes = state.registers.get(&site).or_else(|| Some(&**local()?))?;
-            let cell = bytes.cells().iter().find(|cell| cell.start == offset)?;
-            Some((index, cell.word.as_number().exact()?))
+            let cells = bytes.cells();
+            let at = cells
+                .binary_search_by_key(&offset, |cell| cell.start)
+                .ok()?;
+            Some((index, cells[at].word.as_number().exact()?))
         };
         self.selectors
             .places

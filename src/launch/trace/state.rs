@@ -3,21 +3,39 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
-use super::Tracer;
 use super::bytes::Bytes;
 use super::objects::ObjectId;
-use super::word::Word;
+use super::streams::PendingStreams;
+use super::{Tracer, work};
 use crate::llvm::Value;
 
 /// The most states that one block keeps apart.
 const MAX_STATES: usize = 24;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Memory {
     /// An absent object has its initial contents. A heap object is present while it is allocated.
     pub contents: BTreeMap<ObjectId, Rc<Bytes>>,
     /// Objects that stand for several at once, so that a store cannot replace their contents.
     pub summaries: BTreeSet<ObjectId>,
+    pub streams: PendingStreams,
+}
+
+impl Memory {
+    fn entries(&self) -> usize {
+        self.contents.len() + self.summaries.len()
+    }
+}
+
+impl Clone for Memory {
+    fn clone(&self) -> Memory {
+        work::spend(work::CELL + self.entries() * work::ENTRY);
+        Memory {
+            contents: self.contents.clone(),
+            summaries: self.summaries.clone(),
+            streams: self.streams.clone(),
+        }
+    }
 }
 
 #[derive(Clone, Default)]
@@ -28,14 +46,13 @@ pub struct State {
 }
 
 impl State {
-    /// In steps. Contents that both states share are not looked at.
+    /// Besides the words that differ, which charge for themselves.
     fn cost_to_compare(&self, other: &State) -> usize {
-        let (own, others) = (&self.memory.contents, &other.memory.contents);
-        let changed = own
-            .iter()
-            .filter(|(id, bytes)| others.get(id).is_none_or(|other| !Rc::ptr_eq(bytes, other)));
-        let cells: usize = changed.map(|(_, bytes)| bytes.cells().len()).sum();
-        (self.registers.len() + own.len()) / 8 + cells / 4
+        let mut entries = self.registers.len() + other.registers.len();
+        if !Rc::ptr_eq(&self.memory, &other.memory) {
+            entries += self.memory.entries() + other.memory.entries();
+        }
+        (1 + entries) * work::ENTRY
     }
 }
 
@@ -70,14 +87,18 @@ impl Alternatives {
 
     /// Returns whether the state was not yet covered.
     pub fn add(&mut self, state: State, tracer: &mut Tracer) -> bool {
+        if !work::is_left() {
+            return false;
+        }
         for (known, is_fresh) in &mut self.states {
-            tracer.work += state.cost_to_compare(known);
+            work::spend(state.cost_to_compare(known));
             if tracer.savings.merges_all || !tracer.keeps_apart(known, &state, self.detail) {
                 let changed = tracer.merge(known, &state);
                 *is_fresh |= changed;
                 return changed;
             }
         }
+        work::spend(work::ITEM + state.registers.len() * (work::CELL + work::ENTRY));
         self.states.push((state, true));
         if self.states.len() > MAX_STATES {
             self.detail = match self.detail {
@@ -114,13 +135,13 @@ impl Tracer<'_> {
             Detail::Parity => 1,
             Detail::Nothing => return false,
         };
-        let covers = |a: &Word, b: &Word| b.objects().all(|id| a.objects().any(|own| own == id));
         let differ = |site: Value, a: &Bytes, b: &Bytes| {
-            a.cells().iter().any(|cell| {
+            work::while_left(a.cells()).any(|cell| {
+                work::spend(work::ENTRY);
                 let (own, other) = (&cell.word, || b.word(cell.start, cell.end - cell.start));
                 if self.objects.leads_to_device(own) {
                     let other = other();
-                    return !covers(own, &other) && !covers(&other, own);
+                    return !own.covers(&other) && !other.covers(own);
                 }
                 self.selectors.is_place(site, cell.start)
                     && own.as_number().differs(other().as_number(), bits)
@@ -158,7 +179,7 @@ impl Tracer<'_> {
                 self.objects[id].initial.clone()
             });
         }
-        for (&id, own) in &mut memory.contents {
+        for (&id, own) in work::while_left(&mut memory.contents) {
             let other = new.memory.contents.get(&id);
             let other = other.unwrap_or(&self.objects[id].initial);
             if Rc::ptr_eq(own, other) || other.cells().is_empty() {
@@ -168,6 +189,11 @@ impl Tracer<'_> {
             if own == other {
                 *own = other.clone();
             }
+        }
+        if memory.streams != new.memory.streams {
+            let streams = memory.streams.clone().join(&new.memory.streams);
+            changed |= streams != memory.streams;
+            memory.streams = streams;
         }
         for &id in &new.memory.summaries {
             changed |= memory.summaries.insert(id);

@@ -2,6 +2,7 @@
 
 use super::number::Number;
 use super::objects::ObjectId;
+use super::work;
 use crate::llvm::{Function, Value};
 
 /// Why the analysis lost sight of a pointer or an object. It only serves remarks.
@@ -19,10 +20,12 @@ pub enum Cause {
     Memory,
     /// A kernel argument that is not traced as a device pointer.
     Argument,
+    /// An object with too many members, or a pointer with too many targets.
+    Size,
 }
 
 /// The default is no value at all: memory that was never written.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Word {
     /// The objects it may point into, in order, each with the offset.
     pub targets: Vec<(ObjectId, Number)>,
@@ -31,8 +34,19 @@ pub struct Word {
     pub cause: Cause,
 }
 
+impl Clone for Word {
+    fn clone(&self) -> Word {
+        work::spend(2 * work::LOOK + self.targets.len() * work::ENTRY);
+        Word {
+            targets: self.targets.clone(),
+            ..*self
+        }
+    }
+}
+
 impl PartialEq for Word {
     fn eq(&self, other: &Word) -> bool {
+        work::spend((1 + self.targets.len()) * work::LOOK);
         self.targets == other.targets && self.number == other.number
     }
 }
@@ -82,7 +96,17 @@ impl Word {
     }
 
     pub fn objects(&self) -> impl Iterator<Item = ObjectId> {
+        work::spend(self.targets.len() * work::LOOK);
         self.targets.iter().map(|&(object, _)| object)
+    }
+
+    fn position(&self, object: ObjectId) -> Result<usize, usize> {
+        (self.targets).binary_search_by_key(&object, |target| target.0)
+    }
+
+    /// Whether it may point into every object that `other` may.
+    pub fn covers(&self, other: &Word) -> bool {
+        other.objects().all(|id| self.position(id).is_ok())
     }
 
     pub fn join(mut self, other: &Word) -> Word {
@@ -93,20 +117,27 @@ impl Word {
             (Some(a), Some(b)) => Some(a.join(b)),
             (a, b) => a.or(b),
         };
+        work::spend(work::LOOK + other.targets.len() * work::ENTRY);
+        let mut new = Vec::new();
         for &(object, offset) in &other.targets {
-            match self
-                .targets
-                .binary_search_by_key(&object, |target| target.0)
-            {
+            match self.position(object) {
                 Ok(at) => self.targets[at].1 = self.targets[at].1.join(offset),
-                Err(at) => self.targets.insert(at, (object, offset)),
+                Err(_) => new.push((object, offset)),
             }
+        }
+        if let Some(&(first, _)) = new.first() {
+            let moved = self.targets.partition_point(|target| target.0 < first);
+            work::spend((self.targets.len() - moved) * work::LOOK);
+            self.targets.reserve_exact(new.len());
+            self.targets.extend(new);
+            self.targets[moved..].sort_by_key(|target| target.0);
         }
         self
     }
 
     /// Anything computed from this word. It still reveals the objects that the word did.
     pub fn scrambled(&self) -> Word {
+        work::spend(2 * work::LOOK + self.targets.len() * work::ENTRY);
         Word {
             targets: self.objects().map(|id| (id, Number::ANY)).collect(),
             ..Word::unknown(self.cause)
