@@ -5,10 +5,11 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::{Command, exit};
 
-const BRIDGE: [&str; 5] = [
+const BRIDGE: [&str; 6] = [
     "analyses.cpp",
     "ir.cpp",
     "plugin.cpp",
+    "snapshot.cpp",
     "tool.cpp",
     "workspace.cpp",
 ];

@@ -87,6 +87,42 @@ def kernels(size: int) -> Iterator[str]:
         yield from kernel(loops(2), f"kernel{k}")
 
 
+def rotating_pointers(size: int) -> Iterator[str]:
+    """A loop in which each of many pointers takes the place of its neighbour."""
+    yield "br label %loop\nloop:\n%j = phi i64 [0, %after0], [%next, %loop]"
+    for k in range(size):
+        yield f"%r{k} = phi ptr [{'%o' if k + 1 == size else '%a'}, %after0], [%r{(k + 1) % size}, %loop]"
+    yield "%v = load float, ptr %r0\nstore float %v, ptr %o\n%next = add nsw i64 %j, 1"
+    yield "%more = icmp slt i64 %next, %n\nbr i1 %more, label %loop, label %done\ndone:"
+
+
+def chained_variables(size: int) -> Iterator[str]:
+    """Each local variable holds the address of the one before it."""
+    yield "%m0 = alloca ptr\nstore ptr %a, ptr %m0"
+    for k in range(1, size + 1):
+        yield f"%m{k} = alloca ptr\nstore ptr %m{k - 1}, ptr %m{k}"
+    yield f"%l{size} = load ptr, ptr %m{size}"
+    for k in reversed(range(size)):
+        yield f"%l{k} = load ptr, ptr %l{k + 1}"
+    yield "%v = load float, ptr %l0\nstore float %v, ptr %o"
+
+
+def many_arguments(size: int) -> Iterator[str]:
+    yield f"define ptx_kernel void @kernel({', '.join(f'ptr %p{k}' for k in range(size))}) {{"
+    for k in range(0, size, 2):
+        yield f"%v{k} = load float, ptr %p{k}\nstore float %v{k}, ptr %p{k + 1}"
+    yield "ret void\n}"
+
+
+def shared_products(size: int) -> Iterator[str]:
+    """Every sum has two products, each of which its neighbour computes too."""
+    for k in range(1, size + 1):
+        yield f"{load(2 * k, str(k))}\n{load(2 * k + 1, str(k + 1))}"
+        yield f"%y{k} = fmul contract float %v{2 * k}, 0.75\n%z{k} = fmul contract float %v{2 * k + 1}, 0.75"
+        yield f"%s{k} = fadd contract float %y{k}, %z{k}"
+        yield f"%q{k} = getelementptr float, ptr %o, i64 {k}\nstore float %s{k}, ptr %q{k}"
+
+
 # Each shape with the smaller of its two sizes.
 SHAPES: dict[str, tuple[int, Callable[[int], Iterator[str]]]] = {
     "summed-loads": (2000, lambda size: kernel(sums(size))),
@@ -96,6 +132,10 @@ SHAPES: dict[str, tuple[int, Callable[[int], Iterator[str]]]] = {
     "strided-copies": (2000, lambda size: kernel(strided_copies(size))),
     "dependent-copies": (2000, lambda size: kernel(dependent_copies(size))),
     "loops": (2000, lambda size: kernel(loops(size))),
+    "shared-products": (2000, lambda size: kernel(shared_products(size))),
+    "rotating-pointers": (2000, lambda size: kernel(rotating_pointers(size))),
+    "chained-variables": (2000, lambda size: kernel(chained_variables(size))),
+    "arguments": (2000, many_arguments),
     "call-chain": (2000, call_chain),
     "kernels": (200, kernels),
 }

@@ -6,10 +6,13 @@ use std::path::PathBuf;
 pub const VARIABLE: &str = "PTX_LOAD_OPT";
 
 const VALID: &str = "guards=profitable|always|never, assume-noalias, assume-align=N, \
-                     hints=auto|off, facts=FILE, plan=FILE";
+                     hints=auto|off, facts=FILE, plan=FILE, ptxas=PROGRAM|off, max-registers=N";
 
 /// The largest alignment that LLVM can state.
 const MAX_ALIGNMENT: u64 = 1 << 32;
+
+/// What `-maxrregcount` can be.
+const REGISTER_COUNTS: std::ops::RangeInclusive<u32> = 16..=255;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Guards {
@@ -41,6 +44,26 @@ pub struct Options {
     pub plan: Option<PathBuf>,
 }
 
+/// What to ask for registers and spills.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ptxas {
+    #[default]
+    Unstated,
+    Off,
+    Program(PathBuf),
+}
+
+/// All options: those of the optimizer, and those that describe the rest of the build.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Settings {
+    pub options: Options,
+    pub ptxas: Ptxas,
+    /// The build's `-maxrregcount`.
+    pub max_registers: Option<u32>,
+}
+
 /// Splits `a;b=c` into names and values.
 pub fn items(text: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
     text.split(';')
@@ -52,63 +75,107 @@ pub fn items(text: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
         })
 }
 
-impl Options {
+fn expected(name: &str, value: Option<&str>, what: &str) -> String {
+    match value {
+        Some(value) => format!("invalid value '{value}' for option '{name}': expected {what}"),
+        None => format!("option '{name}' needs a value: {what}"),
+    }
+}
+
+fn path(name: &str, value: Option<&str>, what: &str) -> Result<PathBuf, String> {
+    let text = value.filter(|path| !path.is_empty());
+    text.map(PathBuf::from)
+        .ok_or_else(|| expected(name, value, what))
+}
+
+impl From<Options> for Settings {
+    fn from(options: Options) -> Settings {
+        Settings {
+            options,
+            ..Settings::default()
+        }
+    }
+}
+
+impl Settings {
     /// Applies the options in `text` on top of these.
     pub fn apply(&mut self, text: &str) -> Result<(), String> {
-        for (name, value) in items(text) {
-            let expected = |what: &str| match value {
-                Some(value) => {
-                    format!("invalid value '{value}' for option '{name}': expected {what}")
-                }
-                None => format!("option '{name}' needs a value: {what}"),
-            };
-            let file = || {
-                value
-                    .filter(|path| !path.is_empty())
-                    .map(PathBuf::from)
-                    .ok_or_else(|| expected("a file"))
-            };
-            match (name, value) {
-                ("guards", Some("profitable")) => self.guards = Guards::Profitable,
-                ("guards", Some("always")) => self.guards = Guards::Always,
-                ("guards", Some("never")) => self.guards = Guards::Never,
-                ("guards", _) => return Err(expected("profitable, always or never")),
-                ("hints", Some("auto")) => self.hints = Hints::Auto,
-                ("hints", Some("off")) => self.hints = Hints::Off,
-                ("hints", _) => return Err(expected("auto or off")),
-                ("assume-noalias", None) => self.assume_noalias = true,
-                ("assume-noalias", Some(_)) => return Err(expected("no value")),
-                ("assume-align", _) => {
-                    let bytes = value.and_then(|text| text.parse::<u64>().ok());
-                    let bytes =
-                        bytes.filter(|bytes| bytes.is_power_of_two() && *bytes <= MAX_ALIGNMENT);
-                    self.assume_align =
-                        Some(bytes.ok_or_else(|| expected("a power of two, in bytes"))?);
-                }
-                ("facts", _) => self.facts = Some(file()?),
-                ("plan", _) => self.plan = Some(file()?),
-                _ => {
-                    return Err(format!(
-                        "unknown option '{name}'; the valid ones are {VALID}"
-                    ));
-                }
+        items(text).try_for_each(|(name, value)| self.set(name, value))
+    }
+
+    fn set(&mut self, name: &str, value: Option<&str>) -> Result<(), String> {
+        let expected = |what: &str| expected(name, value, what);
+        let options = &mut self.options;
+        match (name, value) {
+            ("guards", Some("profitable")) => options.guards = Guards::Profitable,
+            ("guards", Some("always")) => options.guards = Guards::Always,
+            ("guards", Some("never")) => options.guards = Guards::Never,
+            ("guards", _) => return Err(expected("profitable, always or never")),
+            ("hints", Some("auto")) => options.hints = Hints::Auto,
+            ("hints", Some("off")) => options.hints = Hints::Off,
+            ("hints", _) => return Err(expected("auto or off")),
+            ("assume-noalias", None) => options.assume_noalias = true,
+            ("assume-noalias", Some(_)) => return Err(expected("no value")),
+            ("assume-align", _) => {
+                let bytes = value.and_then(|text| text.parse::<u64>().ok());
+                let bytes =
+                    bytes.filter(|bytes| bytes.is_power_of_two() && *bytes <= MAX_ALIGNMENT);
+                options.assume_align =
+                    Some(bytes.ok_or_else(|| expected("a power of two, in bytes"))?);
+            }
+            ("facts", _) => options.facts = Some(path(name, value, "a file")?),
+            ("plan", _) => options.plan = Some(path(name, value, "a file")?),
+            ("ptxas", Some("off")) => self.ptxas = Ptxas::Off,
+            ("ptxas", _) => self.ptxas = Ptxas::Program(path(name, value, "a program, or off")?),
+            ("max-registers", _) => {
+                let count = value.and_then(|text| text.parse::<u32>().ok());
+                let count = count.filter(|count| REGISTER_COUNTS.contains(count));
+                self.max_registers =
+                    Some(count.ok_or_else(|| expected("a number from 16 to 255"))?);
+            }
+            _ => {
+                return Err(format!(
+                    "unknown option '{name}'; the valid ones are {VALID}"
+                ));
             }
         }
         Ok(())
     }
 
     /// The defaults, with the options in `PTX_LOAD_OPT` applied.
-    pub fn from_environment() -> Result<Options, String> {
-        let mut options = Options::default();
+    pub fn from_environment() -> Result<Settings, String> {
+        let mut settings = Settings::default();
         if let Some(text) = std::env::var_os(VARIABLE) {
             let text = text
                 .into_string()
                 .map_err(|_| format!("{VARIABLE} is not valid UTF-8"))?;
-            options
+            settings
                 .apply(&text)
                 .map_err(|error| format!("in {VARIABLE}: {error}"))?;
         }
-        Ok(options)
+        Ok(settings)
+    }
+
+    fn into_options(self) -> Result<Options, String> {
+        match self == Settings::from(self.options.clone()) {
+            true => Ok(self.options),
+            false => Err("the options 'ptxas' and 'max-registers' need `Settings`".into()),
+        }
+    }
+}
+
+impl Options {
+    /// Applies the options in `text` on top of these.
+    pub fn apply(&mut self, text: &str) -> Result<(), String> {
+        let mut settings = Settings::from(self.clone());
+        settings.apply(text)?;
+        *self = settings.into_options()?;
+        Ok(())
+    }
+
+    /// The defaults, with the options in `PTX_LOAD_OPT` applied.
+    pub fn from_environment() -> Result<Options, String> {
+        Settings::from_environment()?.into_options()
     }
 }
 
@@ -134,6 +201,25 @@ mod tests {
             plan: Some("p q".into()),
         };
         assert_eq!(options, Ok(expected));
+    }
+
+    #[test]
+    fn reads_the_options_of_the_build() {
+        let mut settings = Settings::default();
+        settings.apply("ptxas=/a b/ptxas;max-registers=32").unwrap();
+        assert_eq!(settings.ptxas, Ptxas::Program("/a b/ptxas".into()));
+        assert_eq!(settings.max_registers, Some(32));
+        settings.apply("ptxas=off").unwrap();
+        assert_eq!(settings.ptxas, Ptxas::Off);
+        for text in [
+            "ptxas",
+            "ptxas=",
+            "max-registers=15",
+            "max-registers=256",
+            "max-registers",
+        ] {
+            assert!(settings.apply(text).is_err(), "{text}");
+        }
     }
 
     #[test]

@@ -80,7 +80,9 @@ impl<'a> Memory<'a> {
     }
 
     pub fn effect(&self, instruction: Value) -> Summary {
-        self.summaries.of_instruction(instruction, &self.roots)
+        let mut effect = self.summaries.of_instruction(instruction, &self.roots);
+        effect.pinned |= effect.acquires && (self.launch.is_none() || self.summary().observes);
+        effect
     }
 
     /// The source named by a string attribute of a parameter.

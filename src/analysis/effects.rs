@@ -7,7 +7,8 @@
 use super::assembly::{self, Assembly};
 use crate::llvm::{Flag, Function, Op, Value, space};
 
-/// Whose writes an instruction can make visible to its thread.
+/// Whose writes an instruction can order with its thread's loads: by showing those that went before,
+/// or by releasing memory to those that follow.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reveals {
     #[default]
@@ -26,7 +27,13 @@ pub struct Effect {
     pub reads: Vec<Value>,
     /// Pointers that it writes through.
     pub writes: Vec<Value>,
+    /// It also reads through addresses that are not pointers of the IR.
+    pub(crate) reads_anywhere: bool,
     pub reveals: Reveals,
+    /// Its result may tell how far another thread has got.
+    pub(crate) observes: bool,
+    /// An update with acquire semantics. It orders later loads if its thread has observed anything.
+    pub(crate) acquires: bool,
     /// It must not be copied under a guard, nor be passed by a load or store.
     pub pinned: bool,
     /// The next instruction may never run.
@@ -62,6 +69,7 @@ impl Effect {
     fn unknown() -> Effect {
         Effect {
             reveals: Reveals::Outside,
+            observes: true,
             opaque: true,
             ..Effect::stop()
         }
@@ -97,6 +105,28 @@ pub fn special_register(value: Value, name: &str) -> Option<usize> {
         .position(|&candidate| candidate == axis)
 }
 
+/// Whether an instruction calls code whose registers are not decided with this module's kernels: in
+/// another file, behind a pointer, or in a function that cannot be given a private copy.
+pub(crate) fn leaves_module(instruction: Value) -> bool {
+    // The driver supplies these, and they fit any launch bound.
+    const SYSTEM_CALLS: [&str; 4] = ["__assertfail", "free", "malloc", "vprintf"];
+    match (instruction.assembly(), instruction.callee()) {
+        (Some((text, _)), _) => assembly::calls(&text),
+        (None, Some(callee)) if callee.is_declaration() => {
+            let name = callee.name();
+            // In OpenCL C, only the built-in functions have mangled names.
+            let is_built_in = name.starts_with("_Z") && callee.module().triple().ends_with("cl");
+            !(is_built_in
+                || has_prefix(&name, &["llvm.", "__nv_", "__nvvm_"])
+                || SYSTEM_CALLS.contains(&name.as_str()))
+        }
+        (None, Some(callee)) => {
+            !callee.has_final_body() || callee.is_variadic() || callee.has_kernel_convention()
+        }
+        (None, None) => instruction.is_call(),
+    }
+}
+
 pub fn of(instruction: Value) -> Effect {
     match instruction.op() {
         Op::Load | Op::Store | Op::AtomicRmw | Op::CmpXchg => of_access(instruction),
@@ -119,10 +149,13 @@ fn of_access(access: Value) -> Effect {
     }
     // A thread learns of another's progress only by looking at what it read. An atomic
     // update whose result is dropped tells it nothing.
-    let observes = access.op() == Op::Load || access.is_used();
-    if observes && !access.is_plain_access() {
-        effect.pinned = true;
-        effect.reveals = if is_shared(pointers[0]) {
+    effect.observes = !access.is_plain_access() && (access.op() == Op::Load || access.is_used());
+    effect.pinned |= effect.observes;
+    effect.acquires = access.acquires();
+    // After a release, whoever acquires it may overwrite what this thread has loaded, and ptxas
+    // would sink a `.nc` load below that.
+    if effect.observes || access.is_ordered() {
+        effect.reveals = if is_in_own_block(pointers[0]) && !access.has_scope("cluster") {
             Reveals::Block
         } else {
             Reveals::Outside
@@ -134,12 +167,16 @@ fn of_access(access: Value) -> Effect {
     effect
 }
 
-fn is_shared(pointer: Value) -> bool {
+/// Whether `pointer` is into shared memory. Other blocks of a cluster reach that only through
+/// `mapa`, which counts as revealing their writes.
+fn is_in_own_block(pointer: Value) -> bool {
     let derived =
         |at: &Value| matches!(at.op(), Op::Gep | Op::AddrSpaceCast).then(|| at.operand(0));
     std::iter::successors(Some(pointer), derived)
         .take(16)
-        .any(|at| at.ty().address_space() == Some(space::SHARED))
+        .filter_map(|at| at.ty().address_space())
+        .find(|&found| found != space::GENERIC)
+        == Some(space::SHARED)
 }
 
 fn has_prefix(name: &str, prefixes: &[&str]) -> bool {
@@ -155,7 +192,7 @@ fn pointer_arguments(call: Value) -> Vec<Value> {
 
 fn of_call(call: Value) -> Effect {
     if let Some((text, volatile)) = call.assembly() {
-        return of_assembly(call, assembly::classify(&text), volatile);
+        return of_assembly(call, &text, volatile);
     }
     let Some(callee) = call.callee() else {
         return Effect::unknown();
@@ -178,7 +215,10 @@ fn of_call(call: Value) -> Effect {
     };
     known.unwrap_or_else(|| {
         if call.has(Flag::Reads) || call.has(Flag::Writes) {
-            return Effect::unknown();
+            return Effect {
+                observes: call.is_used() || call.intrinsic().is_none(),
+                ..Effect::unknown()
+            };
         }
         let may_stop = !call.call_will_return();
         let pinned = may_stop || call.has(Flag::Convergent) || call.call_has_bundles();
@@ -190,8 +230,8 @@ fn of_call(call: Value) -> Effect {
     })
 }
 
-fn of_assembly(call: Value, kind: Assembly, volatile: bool) -> Effect {
-    let effect = match kind {
+fn of_assembly(call: Value, text: &str, volatile: bool) -> Effect {
+    let effect = match assembly::classify(text) {
         // A memory clobber or `volatile` asks to stay in place.
         Assembly::Arithmetic => Effect {
             pinned: volatile || call.has(Flag::Writes),
@@ -208,6 +248,8 @@ fn of_assembly(call: Value, kind: Assembly, volatile: bool) -> Effect {
     };
     Effect {
         reads: pointer_arguments(call),
+        reads_anywhere: assembly::loads(text),
+        observes: effect.observes && assembly::has_memory_operand(text),
         ..effect
     }
 }
@@ -217,6 +259,8 @@ fn of_library_call(call: Value, name: &str) -> Option<Effect> {
         "__assertfail" => Some(Effect::stop()),
         "vprintf" => Some(Effect {
             reads: pointer_arguments(call),
+            // For `%s`.
+            reads_anywhere: true,
             ..Effect::pinned()
         }),
         // libdevice's mathematics, before it is linked in.
@@ -273,15 +317,13 @@ fn of_nvvm_intrinsic(call: Value, name: &str) -> Option<Effect> {
         "bar.warp.sync",
     ];
     const COLLECTIVES: [&str; 6] = ["shfl.", "vote.", "match.", "redux.", "activemask", "mma."];
-    const STAY_IN_PLACE: [&str; 9] = [
+    const STAY_IN_PLACE: [&str; 7] = [
         "read.ptx.sreg.clock",
         "read.ptx.sreg.globaltimer",
         "nanosleep",
         "griddepcontrol.launch",
         "cp.async.commit.group",
         "cp.async.wait.",
-        "tex.",
-        "tld4.",
         "prefetch",
     ];
     let pointers = pointer_arguments(call);
@@ -291,6 +333,14 @@ fn of_nvvm_intrinsic(call: Value, name: &str) -> Option<Effect> {
         "exit" => Effect::stop(),
         _ if has_prefix(name, &BARRIERS) => Effect::revealing(Reveals::Block),
         _ if has_prefix(name, &COLLECTIVES) || has_prefix(name, &STAY_IN_PLACE) => Effect::pinned(),
+        _ if name.starts_with("mapa") => Effect {
+            reveals: Reveals::Outside,
+            ..Effect::default()
+        },
+        _ if has_prefix(name, &["tex.", "tld4."]) => Effect {
+            reads_anywhere: true,
+            ..Effect::pinned()
+        },
         _ if has_prefix(name, &["ldg.global.", "ldu.global."]) => Effect {
             reads: pointers,
             ..Effect::default()

@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 use super::aliasing::Memory;
 use super::effects::{self, special_register};
 use super::region::Region;
+use super::rounding::is_fusable;
 use crate::llvm::{Op, Type, Value};
 
 /// Deeper expressions are given up, which bounds the recursion.
@@ -136,6 +137,8 @@ impl<'m> Fixed<'m> {
                 !self.banned.contains(&value) && self.region.always_runs(value)
             }
             Op::Load => is_in_sight && value.metadata("invariant.load").is_some(),
+            // In a guard, it might round in another way.
+            _ if !is_in_sight && is_fusable(value) => false,
             Op::Call => {
                 let Some(name) = value.intrinsic() else {
                     return false;

@@ -2,9 +2,9 @@
 //!
 //! A pointer that is kept in such a place has not escaped.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
-use crate::llvm::{Function, Op, Value};
+use crate::llvm::{Function, Module, Op, Type, Value};
 
 /// A position inside a holder.
 #[derive(Clone, Copy)]
@@ -18,6 +18,28 @@ pub struct Inside {
 pub struct Holders {
     inside: HashMap<Value, Inside>,
     written: HashMap<Value, bool>,
+    /// The offsets at which something that may be an address is loaded or stored; `None` for any.
+    addresses: HashMap<Value, BTreeSet<Option<i64>>>,
+}
+
+const ADDRESS_BYTES: i64 = 8;
+
+/// Whether this type is a number that is too narrow for an address, or is made for arithmetic.
+fn is_plain_number(ty: Type) -> bool {
+    ty.is_float() || ty.integer_bits().is_some_and(|bits| bits < 64)
+}
+
+/// The scalar that starts at `offset` in a value of type `ty`.
+fn field_at(module: Module, ty: Type, offset: u64) -> Option<Type> {
+    if let Some((element, _)) = ty.elements() {
+        let within = offset.checked_rem(module.allocation_size(element)?)?;
+        return field_at(module, element, within);
+    }
+    let members = (0..ty.fields().len() as u32).filter_map(|index| module.member(ty, index));
+    match members.take_while(|&(_, start)| start <= offset).last() {
+        Some((member, start)) => field_at(module, member, offset - start),
+        None => (offset == 0).then_some(ty),
+    }
 }
 
 /// Whether this is a `memcpy` or `memmove`.
@@ -53,7 +75,7 @@ impl Holders {
     /// Records `holder`, unless its address goes anywhere that is not followed here.
     fn admit(&mut self, function: Function, holder: Value) -> Option<()> {
         let mut found = vec![(holder, Some(0))];
-        let mut written = false;
+        let (mut written, mut addresses) = (false, BTreeSet::new());
         let mut next = 0;
         while let Some(&(pointer, offset)) = found.get(next) {
             next += 1;
@@ -62,6 +84,11 @@ impl Holders {
                     user.intrinsic()
                         .is_some_and(|name| name.starts_with("llvm.lifetime."))
                 };
+                if user.address().is_some() && !is_plain_number(user.accessed_type()) {
+                    let bytes = function.module().store_size(user.accessed_type());
+                    let offset = offset.filter(|_| bytes <= Some(ADDRESS_BYTES as u64));
+                    addresses.insert(offset);
+                }
                 match user.op() {
                     Op::Load => {}
                     Op::Store if user.operand(0) != pointer => written = true,
@@ -85,11 +112,40 @@ impl Holders {
                 .map(|(pointer, offset)| (pointer, Inside { holder, offset })),
         );
         self.written.insert(holder, written);
+        self.addresses.insert(holder, addresses);
         Some(())
     }
 
     pub fn inside(&self, pointer: Value) -> Option<Inside> {
         self.inside.get(&pointer).copied()
+    }
+
+    /// Whether a load or store of a number in a holder may move an address, or a piece of one. It
+    /// does not if the holder declares just such a number there, and nothing treats it otherwise.
+    pub(crate) fn may_move_address(&self, access: Value) -> bool {
+        let (function, ty) = (access.function(), access.accessed_type());
+        let is_declared_number = || {
+            let Inside { holder, offset } = self.inside(access.address()?)?;
+            let (offset, module) = (offset.filter(|_| is_plain_number(ty))?, function.module());
+            let whole = holder.allocated_type().or_else(|| {
+                let mut parameters = function.parameters().into_iter();
+                function.by_value_type(parameters.position(|each| each == holder)?)
+            })?;
+            let end = offset.checked_add(module.store_size(ty)? as i64)?;
+            let addresses = &self.addresses[&holder];
+            let mut overlapping =
+                addresses.range(Some(offset.checked_sub(ADDRESS_BYTES - 1)?)..Some(end));
+            // Bytes are what unions and buffers are made of.
+            let is_number = field_at(module, whole, offset.try_into().ok()?)? == ty
+                && ty.integer_bits() != Some(8)
+                && !addresses.contains(&None)
+                && overlapping.next().is_none();
+            Some(is_number)
+        };
+        self.inside(access.address().expect("it is an access"))
+            .is_some()
+            && !ty.is_pointer()
+            && is_declared_number() != Some(true)
     }
 
     /// Whether `pointer` is into a by-value parameter that keeps the value it was passed.

@@ -2,7 +2,11 @@
 
 use std::collections::HashMap;
 
+use super::occupancy;
 use crate::llvm::{Function, Module, Place, space};
+
+/// On a kernel whose `maxntid` an earlier pass of the plugin added.
+pub(crate) const ADDED_BLOCK_BOUND: &str = "ptx-added-maxntid";
 
 /// Whether the plugin works on this module.
 pub fn is_device_module(module: Module) -> bool {
@@ -83,17 +87,24 @@ impl Kernels {
 
     /// The registers that ptxas may give a thread, if the kernel's own bounds limit them.
     pub fn register_limit(&self, kernel: Function) -> Option<i64> {
-        const REGISTER_FILE: i64 = 65536;
         let threads = ["maxntid", "reqntid"]
             .into_iter()
             .filter_map(|name| self.bound(kernel, name, name))
-            .min();
-        let blocks = self.bound(kernel, "minctasm", "minctasm").unwrap_or(1);
-        let by_threads = threads.map(|threads| (REGISTER_FILE / threads / blocks).min(255));
-        by_threads
+            .min()
+            .filter(|_| !kernel.has_attribute(Place::Function, ADDED_BLOCK_BOUND));
+        let blocks = self.resident_blocks(kernel).unwrap_or(1);
+        threads
+            .map(|threads| {
+                occupancy::most_registers(occupancy::warps_in(threads).saturating_mul(blocks))
+            })
             .into_iter()
             .chain(self.bound(kernel, "maxnreg", "maxnreg"))
             .min()
+    }
+
+    /// How many blocks the kernel wants on each multiprocessor.
+    pub(crate) fn resident_blocks(&self, kernel: Function) -> Option<i64> {
+        self.bound(kernel, "minctasm", "minctasm")
     }
 }
 

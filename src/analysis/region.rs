@@ -161,6 +161,10 @@ impl Region {
         !self.conditional.contains(&instruction.block())
     }
 
+    pub(crate) fn has_conditional_blocks(&self) -> bool {
+        !self.conditional.is_empty()
+    }
+
     /// Whether the original runs this instruction whenever it gets to the guard point.
     pub fn is_certain(&self, instruction: Value) -> bool {
         let first_turn = self

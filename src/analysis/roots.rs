@@ -50,6 +50,12 @@ impl Root {
 /// Past this many variables in a set, more count as `Root::Unknown`, which keeps sets small.
 const MAX_VARIABLES: usize = 32;
 
+/// The walk gives up after this many sweeps over a large function; a small one may take more.
+const MAX_SWEEPS: usize = 10;
+const SPARE_VISITS: usize = 200_000;
+/// Comparing this many pairs of roots takes as long as a visit.
+const PAIRS_PER_VISIT: usize = 16;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct RootSet(Vec<Root>);
 
@@ -68,6 +74,10 @@ impl RootSet {
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
     }
 
     pub fn only(&self) -> Option<Root> {
@@ -109,6 +119,8 @@ pub struct Roots {
     pub escaped: RootSet,
     pub returned: RootSet,
     changed: bool,
+    /// Whether the walk reached its fixed point within its limit. If not, roots are missing.
+    pub(crate) is_complete: bool,
 }
 
 fn holds_pointers(ty: Type) -> bool {
@@ -135,7 +147,8 @@ fn inserted_member(extract: Value) -> Option<Value> {
 }
 
 /// Whether an integer that may hold an address could become a pointer again.
-fn may_become_pointer(integer: Value) -> bool {
+/// Pointers that `is_traced` accepts do not count.
+fn may_become_pointer(integer: Value, is_traced: impl Fn(Value) -> bool) -> bool {
     const MAX_FOLLOWED: usize = 4096;
     let mut seen = HashSet::from([integer]);
     let mut pending = vec![integer];
@@ -143,6 +156,8 @@ fn may_become_pointer(integer: Value) -> bool {
         for user in value.users() {
             let stays_a_number = match user.op() {
                 Op::ICmp | Op::FCmp | Op::Br | Op::Switch => continue,
+                Op::FAdd | Op::FSub | Op::FMul | Op::FDiv => continue,
+                Op::IntToPtr if is_traced(user) => continue,
                 Op::Gep if !user.operand(0).is_null() => continue,
                 Op::Call => user.intrinsic().is_some() && effects::of(user).is_pure(),
                 Op::Store | Op::AtomicRmw | Op::CmpXchg | Op::Ret | Op::Invoke => false,
@@ -171,6 +186,7 @@ impl Roots {
             escaped: RootSet::default(),
             returned: RootSet::default(),
             changed: true,
+            is_complete: false,
         };
         for (index, &parameter) in parameters.iter().enumerate() {
             if function.by_value_type(index).is_some() {
@@ -178,10 +194,16 @@ impl Roots {
             }
         }
         let order = function.reverse_post_order();
+        let mut visits_left = MAX_SWEEPS * function.instructions().count() + SPARE_VISITS;
         roots.changed = true;
         while std::mem::take(&mut roots.changed) {
             for instruction in order.iter().flat_map(|block| block.instructions()) {
                 let found = roots.visit(instruction, summaries);
+                let cost = 1 + found.len() * found.len() / PAIRS_PER_VISIT;
+                let Some(left) = visits_left.checked_sub(cost) else {
+                    return roots;
+                };
+                visits_left = left;
                 if !found.is_empty() {
                     roots.changed |= roots
                         .of_instruction
@@ -191,6 +213,7 @@ impl Roots {
                 }
             }
         }
+        roots.is_complete = true;
         roots
     }
 
@@ -324,13 +347,13 @@ impl Roots {
             Op::Store => {
                 let value = instruction.operand(0);
                 let mut stored = self.of(value);
-                if !holds_only_pointers_or_narrow_fields(value.ty()) {
+                if self.moves_number_that_may_be_address(instruction) {
                     stored.add([Root::Unknown]);
                 }
                 self.keep(instruction.operand(1), &stored);
             }
             Op::IntToPtr => {
-                return RootSet::of(self.received(instruction).unwrap_or(Root::Unknown));
+                return self.visit_integer_parameter(instruction);
             }
             Op::PtrToInt => self.expose(instruction, &self.of(instruction.operand(0))),
             Op::ICmp => {}
@@ -370,6 +393,22 @@ impl Roots {
         RootSet::default()
     }
 
+    /// An address that arrives as an integer escapes if that goes anywhere else.
+    fn visit_integer_parameter(&mut self, cast: Value) -> RootSet {
+        let Some(root) = self.received(cast) else {
+            return RootSet::of(Root::Unknown);
+        };
+        let mut whole = cast.operand(0);
+        while whole.op() == Op::ExtractValue {
+            whole = whole.operand(0);
+        }
+        let is_traced = |pointer: Value| self.received(pointer).is_some();
+        if !self.escaped.contains(root) && may_become_pointer(whole, is_traced) {
+            self.escape(&RootSet::of(root));
+        }
+        RootSet::of(root)
+    }
+
     fn visit_unknown(&mut self, instruction: Value) -> RootSet {
         self.escape(&self.of_operands(instruction));
         RootSet::from_iter(holds_pointers(instruction.ty()).then_some(Root::Unknown))
@@ -379,9 +418,15 @@ impl Roots {
         let is_news = roots
             .iter()
             .any(|root| root.parameter().is_some() && !self.escaped.contains(root));
-        if is_news && may_become_pointer(integer) {
+        if is_news && may_become_pointer(integer, |_| false) {
             self.escape(roots);
         }
+    }
+
+    fn moves_number_that_may_be_address(&self, access: Value) -> bool {
+        let ty = access.accessed_type();
+        !holds_only_pointers_or_narrow_fields(ty)
+            || !holds_pointers(ty) && self.holders.may_move_address(access)
     }
 
     fn visit_load(&mut self, load: Value) -> RootSet {
@@ -389,7 +434,7 @@ impl Roots {
             .member(load)
             .filter(|_| self.function.module().store_size(load.ty()) == Some(8));
         let loaded = exact.map_or_else(|| self.contents_at(load.operand(0)), RootSet::of);
-        if !holds_only_pointers_or_narrow_fields(load.ty()) {
+        if self.moves_number_that_may_be_address(load) {
             self.expose(load, &loaded);
         }
         match (holds_pointers(load.ty()), loaded.is_empty()) {

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::effects::{self, Reveals};
 use super::roots::{Root, RootSet, Roots};
+use super::waiting;
 use crate::llvm::{Function, Module, Op, Value};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -18,16 +19,72 @@ pub struct Summary {
     /// As in `Effect`.
     pub pinned: bool,
     pub may_stop: bool,
+    pub(crate) observes: bool,
+    pub(crate) acquires: bool,
+    /// As `effects::leaves_module`, in it or in a callee.
+    pub(crate) leaves_module: bool,
+    /// It may wait for another block.
+    pub(crate) may_wait: bool,
+    /// Its own pointers were too many or too tangled to follow, so it may do anything.
+    pub(crate) is_too_complex: bool,
 }
 
+/// Roots that one function may read or write, and parameters that it may have.
+pub(crate) const MAX_ROOTS: usize = 512;
+
 impl Summary {
+    /// What is known so far, and whatever an unknown function may do.
+    fn given_up(mut self, function: Function) -> Summary {
+        let parameters = function.parameters().into_iter().enumerate();
+        // The callers of a function with more parameters than this are given up too.
+        let received = parameters.take(MAX_ROOTS).map(|(index, parameter)| {
+            match parameter.ty().is_pointer() && function.by_value_type(index).is_none() {
+                true => Root::Parameter(index),
+                false => Root::Member(index, None),
+            }
+        });
+        let anything = RootSet::from_iter([Root::Unknown]);
+        self.absorb(&Summary {
+            reads: anything.clone(),
+            polls: RootSet::default(),
+            writes: anything.clone(),
+            escaped: received.collect(),
+            returned: anything,
+            reveals: Reveals::Outside,
+            pinned: true,
+            may_stop: true,
+            observes: true,
+            acquires: true,
+            leaves_module: true,
+            may_wait: true,
+            is_too_complex: true,
+        });
+        self
+    }
+
     /// Adds `other` and returns whether anything was new.
     fn absorb(&mut self, other: &Summary) -> bool {
-        let flags = (self.reveals, self.pinned, self.may_stop);
+        let flags = |of: &Summary| {
+            let all = [
+                of.pinned,
+                of.may_stop,
+                of.observes,
+                of.acquires,
+                of.leaves_module,
+                of.may_wait,
+            ];
+            (of.reveals, all)
+        };
+        let before = flags(self);
         self.reveals = self.reveals.max(other.reveals);
         self.pinned |= other.pinned;
         self.may_stop |= other.may_stop;
-        (flags != (self.reveals, self.pinned, self.may_stop))
+        self.observes |= other.observes;
+        self.acquires |= other.acquires;
+        self.leaves_module |= other.leaves_module;
+        self.may_wait |= other.may_wait;
+        self.is_too_complex |= other.is_too_complex;
+        (before != flags(self))
             | self.reads.add(other.reads.iter())
             | self.polls.add(other.polls.iter())
             | self.writes.add(other.writes.iter())
@@ -39,6 +96,8 @@ impl Summary {
 #[derive(Default)]
 pub struct Summaries {
     known: HashMap<Function, Summary>,
+    /// The place of each function in `bottom_up`.
+    ranks: HashMap<Function, usize>,
     nothing: Summary,
 }
 
@@ -51,7 +110,7 @@ pub fn callees(function: Function) -> impl Iterator<Item = Function> {
 }
 
 /// The defined functions, callees first except in cycles.
-fn bottom_up(module: Module) -> Vec<Function> {
+pub(crate) fn bottom_up(module: Module) -> Vec<Function> {
     let mut order = Vec::new();
     let mut seen = HashSet::new();
     for start in module
@@ -76,6 +135,7 @@ impl Summaries {
     pub fn compute(module: Module) -> Summaries {
         let mut summaries = Summaries::default();
         let mut pending: VecDeque<Function> = bottom_up(module).into();
+        summaries.ranks = pending.iter().copied().zip(0..).collect();
         let mut queued: HashSet<Function> = pending.iter().copied().collect();
         while let Some(function) = pending.pop_front() {
             queued.remove(&function);
@@ -88,6 +148,7 @@ impl Summaries {
                 pending.extend(
                     calls
                         .map(Value::function)
+                        .filter(|caller| summaries.ranks.contains_key(caller))
                         .filter(|&caller| queued.insert(caller)),
                 );
             }
@@ -105,7 +166,14 @@ impl Summaries {
     }
 
     fn summarize(&self, function: Function) -> Summary {
+        let has_many_parameters = |of: Function| of.parameters().len() > MAX_ROOTS;
+        if has_many_parameters(function) || callees(function).any(has_many_parameters) {
+            return Summary::default().given_up(function);
+        }
         let roots = Roots::trace(function, self);
+        if !roots.is_complete {
+            return Summary::default().given_up(function);
+        }
         let mut summary = Summary {
             escaped: roots.escaped.clone(),
             returned: roots.returned.clone(),
@@ -113,6 +181,7 @@ impl Summaries {
         };
         let order = function.reverse_post_order();
         let position: HashMap<_, usize> = order.iter().copied().zip(0..).collect();
+        let repeated = waiting::repeated_blocks(&order);
         for block in &order {
             // A loop may never end.
             summary.may_stop |= block
@@ -120,7 +189,20 @@ impl Summaries {
                 .iter()
                 .any(|next| position[next] <= position[block]);
             for instruction in block.instructions() {
-                summary.absorb(&self.of_instruction(instruction, &roots));
+                let effect = self.of_instruction(instruction, &roots);
+                summary.absorb(&effect);
+                if effect.observes && effect.reveals >= Reveals::Outside {
+                    let rank = |of: Function| self.ranks.get(&of);
+                    let may_recurse = instruction
+                        .callee()
+                        .is_some_and(|callee| rank(callee) >= rank(function));
+                    summary.may_wait = summary.may_wait
+                        || may_recurse
+                        || waiting::may_poll(instruction, &repeated);
+                }
+                if summary.reads.len().max(summary.writes.len()) > MAX_ROOTS {
+                    return summary.given_up(function);
+                }
             }
         }
         summary
@@ -142,13 +224,18 @@ impl Summaries {
             reveals: effect.reveals,
             pinned: effect.pinned,
             may_stop: effect.may_stop,
+            observes: effect.observes,
+            acquires: effect.acquires,
+            leaves_module: instruction.is_call() && effects::leaves_module(instruction),
             ..Summary::default()
         };
         if instruction.op() == Op::Load && !instruction.is_plain_access() {
             summary.polls = summary.reads.clone();
         }
-        if effect.opaque {
+        if effect.opaque || effect.reads_anywhere {
             summary.reads.add([Root::Unknown]);
+        }
+        if effect.opaque {
             summary.writes.add([Root::Unknown]);
         }
         if let Some(callee) = effect.callee {
@@ -166,6 +253,10 @@ impl Summaries {
                 reveals: inner.reveals,
                 pinned: inner.pinned,
                 may_stop: inner.may_stop,
+                observes: inner.observes,
+                acquires: inner.acquires,
+                leaves_module: inner.leaves_module,
+                may_wait: inner.may_wait,
                 ..Summary::default()
             });
             // The call itself copies what it passes by value.

@@ -1,4 +1,4 @@
-//! Matches a plan file to a module, and warns of each name or choice that comes to nothing.
+//! Matches a plan file to a module, and warns of each choice for its kernels that comes to nothing.
 
 use std::collections::HashMap;
 
@@ -7,23 +7,22 @@ use crate::analysis::aliasing::Memory;
 use crate::analysis::roots::Root;
 use crate::analysis::summary::callees;
 use crate::llvm::{Function, Op, Value};
-use crate::plan::choices::{ArgumentChoices, Choices, KernelChoices};
+use crate::plan::choices::{ArgumentChoices, KernelChoices};
 use crate::plan::hints::Hint;
 use crate::plan::policy::{Policy, keys_of};
 use crate::plan::regions::Copied;
 use crate::remarks::{Remark, RemarkKind, Remarks};
 
-pub fn assign(run: &Run<'_>, plan: Choices) -> HashMap<Function, KernelChoices> {
+pub fn assign(run: &Run<'_>, remarks: &mut Remarks) -> HashMap<Function, KernelChoices> {
     let mut assigned = HashMap::new();
-    for (name, choices) in plan.kernels {
+    let mut absent = Vec::new();
+    for (name, choices) in &run.job.plan.kernels {
         let Some(function) = run
             .module
-            .function(&name)
+            .function(name)
             .filter(|function| !function.is_declaration())
         else {
-            run.module.report_warning(&format!(
-                "ptx-load-opt: the plan names `{name}`, but this module has no such kernel"
-            ));
+            absent.push(format!("`{name}`"));
             continue;
         };
         let keys: Vec<String> = pointers::received(&run.memory(function))
@@ -36,40 +35,25 @@ pub fn assign(run: &Run<'_>, plan: Choices) -> HashMap<Function, KernelChoices> 
                 keys.join(", ")
             ));
         }
-        assigned.insert(function, choices);
+        assigned.insert(function, choices.clone());
     }
-    assigned
-}
-
-/// Leaves alone what only the kernels that the plan leaves alone call.
-pub fn spare_callees(run: &mut Run<'_>) {
-    let is_spared = |run: &Run<'_>, function: Function| {
-        run.choices
-            .get(&function)
-            .is_some_and(|choices| choices.optimize == Some(false))
-    };
-    let mut pending: Vec<Function> = run
+    // One plan serves all files of a program, so this is no warning.
+    let first = run
         .module
         .functions()
-        .filter(|&function| is_spared(run, function))
-        .collect();
-    while let Some(caller) = pending.pop() {
-        for callee in callees(caller) {
-            let mut users = callee.as_value().users();
-            if !run.choices.contains_key(&callee)
-                && users.all(|user| user.is_instruction() && is_spared(run, user.function()))
-            {
-                run.choices.insert(
-                    callee,
-                    KernelChoices {
-                        optimize: Some(false),
-                        ..KernelChoices::default()
-                    },
-                );
-                pending.push(callee);
-            }
-        }
+        .find(|function| run.launches.contains_key(function));
+    if let Some(kernel) = first.filter(|_| !absent.is_empty()) {
+        let text = format!(
+            "the plan also names what this file does not define: {}",
+            absent.join(", ")
+        );
+        remarks.emit(
+            kernel,
+            None,
+            Remark::new(RemarkKind::Fact, "OtherKernels", text),
+        );
     }
+    assigned
 }
 
 /// A caller's choices, in terms of the parameters of the function that it calls.
@@ -165,11 +149,11 @@ fn unmet(wanted: ArgumentChoices, got: &Outcome) -> Vec<&'static str> {
         ),
         (
             lacks_prefetch_size,
-            "l2_prefetch: that needs global loads of 32 bits or more, PTX 7.4 and sm_75 (sm_80 for 256)",
+            "l2_prefetch: that needs global loads of 32 bits or more, PTX 7.4 and sm_75 (sm_80 for 256), and none wider than the GPU has",
         ),
         (
             priority.is_some() && !got.hints.iter().any(|hint| hint.eviction == priority),
-            "eviction: that needs global loads of 32 bits or more, PTX 7.4 and sm_70",
+            "eviction: that needs global loads of 32 bits or more, PTX 7.4 and sm_70, and none wider than the GPU has",
         ),
         (
             wanted.prefetch_distance > Some(0) && !got.is_prefetched,

@@ -5,33 +5,42 @@ use crate::analysis::aliasing::Memory;
 use crate::analysis::flow::MAX_LOOPS;
 use crate::analysis::invariance::Invariance;
 use crate::analysis::streams::spans_gap;
-use crate::llvm::{Function, Op, Place, Value};
+use crate::llvm::{Function, Op, Place, Value, space};
 use crate::plan::explain::Account;
 use crate::plan::hints::Hint;
 use crate::plan::policy::Policy;
+use crate::plan::registers::Bound;
+use crate::plan::room::Effort;
 use crate::plan::survey::Context;
 use crate::plan::{adjacent, regions};
 use crate::remarks::{Remark, RemarkKind, Remarks};
-use crate::rewrite::{attributes, fast_copy, loads, merge, prepare};
+use crate::rewrite::{fast_copy, loads, merge, prepare};
 
 /// On a function that has fast copies, so that a second run adds none.
 const GUARDED: &str = "ptx-guarded";
 
-pub fn optimize(run: &Run<'_>, function: Function, remarks: &mut Remarks) {
+/// If the function changes, returns the bound that the cost model wants for it.
+pub fn optimize(run: &Run<'_>, function: Function, remarks: &mut Remarks) -> Option<Bound> {
     let policy = run.policy(function);
     if !function.instructions().any(|at| at.is_plain_access()) {
-        return;
+        return None;
     }
+    let mut has_changed = policy
+        .choices
+        .arguments
+        .values()
+        .any(|each| each.nc == Some(false));
     let mut account = Account::new(remarks);
-    if run.stage.includes(Stage::Tag) {
-        tag(&run.memory(function), &policy, &mut account);
+    if run.job.stage.includes(Stage::Tag) {
+        has_changed |= tag(&run.memory(function), &policy, &mut account);
     }
-    if run.stage.includes(Stage::Widen) {
-        widen(run, function, &policy, &mut account);
+    if run.job.stage.includes(Stage::Widen) {
+        has_changed |= widen(run, function, &policy, &mut account);
     }
-    let may_copy = run.stage != Stage::Tag && !function.has_attribute(Place::Function, GUARDED);
+    let may_copy = run.job.stage != Stage::Tag
+        && !function.has_attribute(Place::Function, GUARDED)
+        && policy.room.effort < Effort::NoCopies;
     if may_copy {
-        prepare::pair_products(function);
         prepare::simplify_loops(&run.workspace, function);
     }
 
@@ -41,7 +50,7 @@ pub fn optimize(run: &Run<'_>, function: Function, remarks: &mut Remarks) {
         &memory,
         &policy,
         &invariance,
-        run.kernels.register_limit(function),
+        run.constraints(function).limit(),
     );
     let mut copied = Vec::new();
     match unsuitable_flow(&memory) {
@@ -63,23 +72,23 @@ pub fn optimize(run: &Run<'_>, function: Function, remarks: &mut Remarks) {
         explain_misses(run, &memory, &invariance, &policy, &mut account);
     }
     let hinted = chosen_hints(&memory, &policy, &copied, &mut account);
-    if run.stage == Stage::Everything {
+    if run.job.stage == Stage::Everything {
         choices::report_unmet(&memory, &policy, &copied, &hinted, account.remarks);
     }
     drop(context);
     drop(invariance);
     drop(memory);
 
-    // Later regions go first: their guards use values that earlier ones are about to duplicate.
-    copied.iter().rev().for_each(fast_copy::apply);
+    has_changed |= !copied.is_empty() || !hinted.is_empty();
+    fast_copy::apply_all(&copied);
     hinted
         .into_iter()
         .for_each(|(load, hint)| loads::add_hint(load, hint));
-    attributes::bound_registers(function, bound, account.remarks);
     if !copied.is_empty() {
         function.set_attribute_text(Place::Function, GUARDED, "");
         prepare::clean_up(&run.workspace, function);
     }
+    has_changed.then_some(bound)
 }
 
 /// Why a function can have no fast copies at all.
@@ -115,7 +124,8 @@ fn global_loads(memory: &Memory<'_>) -> Vec<Value> {
         .collect()
 }
 
-fn tag(memory: &Memory<'_>, policy: &Policy, account: &mut Account<'_>) {
+/// Returns whether a load gains by it.
+fn tag(memory: &Memory<'_>, policy: &Policy, account: &mut Account<'_>) -> bool {
     let invariance = Invariance::new(memory);
     let mut proved = Vec::new();
     for load in global_loads(memory)
@@ -132,10 +142,16 @@ fn tag(memory: &Memory<'_>, policy: &Policy, account: &mut Account<'_>) {
             proved.push(load);
         }
     }
+    let is_news = |load: &Value| {
+        load.metadata("invariant.load").is_none()
+            || load.operand(0).ty().address_space() != Some(space::GLOBAL)
+    };
+    let gains = proved.iter().any(is_news);
     proved.into_iter().for_each(loads::tag);
+    gains
 }
 
-fn widen(run: &Run<'_>, function: Function, policy: &Policy, account: &mut Account<'_>) {
+fn widen(run: &Run<'_>, function: Function, policy: &Policy, account: &mut Account<'_>) -> bool {
     let memory = run.memory(function);
     let merges = adjacent::find(&memory, policy).merges;
     merges.iter().for_each(|merge| {
@@ -144,6 +160,7 @@ fn widen(run: &Run<'_>, function: Function, policy: &Policy, account: &mut Accou
     drop(memory);
     merges.iter().for_each(merge::apply);
     account.forget();
+    !merges.is_empty()
 }
 
 fn explain_misses(
@@ -153,13 +170,13 @@ fn explain_misses(
     policy: &Policy,
     account: &mut Account<'_>,
 ) {
-    if run.stage.includes(Stage::Widen) {
+    if run.job.stage.includes(Stage::Widen) {
         adjacent::find(memory, policy)
             .missed
             .into_iter()
             .for_each(|(load, obstacle)| account.narrow(memory, policy, load, obstacle));
     }
-    if !run.stage.includes(Stage::Tag) {
+    if !run.job.stage.includes(Stage::Tag) {
         return;
     }
     for load in global_loads(memory)
@@ -208,7 +225,7 @@ fn chosen_hints(
     let hints: Vec<_> = hints
         .filter(|(load, hint)| {
             hint.words(memory.function.module(), load.ty(), load.alignment())
-                .is_some()
+                .is_some_and(|words| 4 * i64::from(words) <= policy.target.widest_load())
         })
         .collect();
     hints

@@ -1,25 +1,27 @@
-//! Runs the passes over a module: analysis, plan and rewrite, stage by stage.
+//! Runs the passes over a module: reads their inputs, finds each kernel's room, and transforms it.
 
 mod choices;
+mod fit;
 mod function;
 mod infer;
 mod pointers;
+mod ptxas;
+mod run;
+mod trials;
 
-use std::collections::HashMap;
 use std::sync::Once;
 
-use crate::analysis::aliasing::Memory;
-use crate::analysis::given::Given;
 use crate::analysis::kernels::{Kernels, is_device_module, is_optimizable};
 use crate::analysis::summary::Summaries;
 use crate::launch::{self, FactsFile};
-use crate::llvm::{Function, Module, Workspace};
-use crate::options::Options;
-use crate::plan::choices::{Choices, KernelChoices};
-use crate::plan::limits::MAX_FUNCTION_SIZE;
-use crate::plan::policy::Policy;
+use crate::llvm::Module;
+use crate::llvm::tool::Machine;
+use crate::options::{Options, Ptxas, Settings};
+use crate::plan::choices::Choices;
+use crate::plan::room::Room;
 use crate::remarks::{Remark, RemarkKind, Remarks};
-use crate::rewrite::{prepare, repair};
+use crate::rewrite::repair;
+use run::Run;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Stage {
@@ -38,17 +40,20 @@ impl Stage {
     }
 }
 
-/// What the stages share in one run over a module.
-struct Run<'o> {
-    module: Module,
+/// What one pass has been asked to do. It holds for a module and for every copy of it.
+struct Job<'j> {
     stage: Stage,
-    options: &'o Options,
-    workspace: Workspace,
-    kernels: Kernels,
-    summaries: Summaries,
-    /// For each function that only ever starts a launch.
-    launches: HashMap<Function, Given>,
-    choices: HashMap<Function, KernelChoices>,
+    settings: &'j Settings,
+    facts: Option<&'j FactsFile>,
+    plan: Choices,
+}
+
+/// The back end that will compile a module, as far as the host tells.
+#[derive(Clone, Copy, Default)]
+struct Host<'h> {
+    machine: Option<&'h Machine>,
+    /// Whether it will run ptxas at its own level of optimization, as clang does.
+    runs_ptxas: bool,
 }
 
 /// Starts the debug log that `PTX_LOAD_OPT_LOG` asks for.
@@ -67,15 +72,38 @@ pub fn optimize(
     options: &Options,
     facts: Option<&FactsFile>,
 ) -> Result<Remarks, String> {
-    let mut remarks = Remarks::default();
-    run_stage(module, Stage::Everything, options, facts, &mut remarks).map(|_| remarks)
+    optimize_for(module, &options.clone().into(), facts, None)
+}
+
+/// `optimize` for a module that `machine` will compile.
+#[doc(hidden)]
+pub fn optimize_for(
+    module: Module,
+    settings: &Settings,
+    facts: Option<&FactsFile>,
+    machine: Option<&Machine>,
+) -> Result<Remarks, String> {
+    let (mut remarks, runs_ptxas) = (Remarks::default(), false);
+    let host = Host {
+        machine,
+        runs_ptxas,
+    };
+    run_stage(
+        module,
+        Stage::Everything,
+        settings,
+        facts,
+        host,
+        &mut remarks,
+    )
+    .map(|_| remarks)
 }
 
 /// Runs what the pass `ptx-repair-args` runs, which must precede LLVM's own optimizations.
 pub fn repair(module: Module) -> Remarks {
     let mut remarks = Remarks::default();
     if is_device_module(module) {
-        repair_module(module, &Kernels::find(module), &mut remarks);
+        repair_module(module, &mut remarks);
     }
     remarks
 }
@@ -84,15 +112,20 @@ pub fn repair(module: Module) -> Remarks {
 /// Its `parameters` override the host's `flag`, which overrides the environment.
 pub(crate) fn run_named_pass(
     module: Module,
+    machine: Option<&Machine>,
     name: &str,
     flag: &str,
     parameters: &str,
 ) -> Result<bool, String> {
     start_logging();
+    let mut remarks = Remarks::default();
     let stage = match name {
         "ptx-launch-facts" => {
-            return launch::write_facts(module, parameters, &mut Remarks::default())
-                .map(|()| false);
+            return launch::write_facts(module, parameters, &mut remarks).map(|()| false);
+        }
+        "ptx-unoptimized" => {
+            explain_unoptimized(module, &mut remarks);
+            return Ok(false);
         }
         "ptx-load-opt" => Stage::Everything,
         "ptx-repair-args" => Stage::Repair,
@@ -103,91 +136,92 @@ pub(crate) fn run_named_pass(
         "print<ptx-memory>" => Stage::Print,
         _ => return Err("there is no such pass".into()),
     };
-    let mut options = Options::from_environment()?;
-    options.apply(flag)?;
-    options.apply(parameters)?;
-    run_stage(module, stage, &options, None, &mut Remarks::default())
+    let mut settings = Settings::from_environment()?;
+    settings.apply(flag)?;
+    settings.apply(parameters)?;
+    let runs_ptxas = true;
+    run_stage(
+        module,
+        stage,
+        &settings,
+        None,
+        Host {
+            machine,
+            runs_ptxas,
+        },
+        &mut remarks,
+    )
+}
+
+fn explain_unoptimized(module: Module, remarks: &mut Remarks) {
+    let kernels = Kernels::find(module);
+    let defined = module
+        .functions()
+        .filter(|function| !function.is_declaration());
+    for kernel in
+        defined.filter(|&function| is_device_module(module) && kernels.is_kernel(function))
+    {
+        let remark = Remark::new(
+            RemarkKind::Missed,
+            "Skipped",
+            "left the function alone: nothing runs at -O0",
+        );
+        remarks.emit(
+            kernel,
+            None,
+            remark.with_remedy(Some("compile with -O1 or higher")),
+        );
+    }
 }
 
 fn run_stage(
     module: Module,
     stage: Stage,
-    options: &Options,
+    settings: &Settings,
     facts: Option<&FactsFile>,
+    host: Host<'_>,
     remarks: &mut Remarks,
 ) -> Result<bool, String> {
     if !is_device_module(module) {
         return Ok(false);
     }
-    let kernels = Kernels::find(module);
     if stage == Stage::Repair {
-        return Ok(repair_module(module, &kernels, remarks));
+        return Ok(repair_module(module, remarks));
     }
     // Every file is read before anything changes.
-    let stored = options
-        .facts
-        .as_deref()
-        .filter(|_| facts.is_none())
-        .map(FactsFile::read)
-        .transpose()?;
-    let plan = options
-        .plan
-        .as_deref()
-        .map(Choices::read)
-        .transpose()?
-        .unwrap_or_default();
-    let mut launches = HashMap::new();
-    for kernel in module
-        .functions()
-        .filter(|&function| !function.is_declaration() && kernels.is_entry(function))
-    {
-        let known = facts
-            .or(stored.as_ref())
-            .map(|file| file.for_kernel(kernel))
-            .transpose()?
-            .flatten();
-        launches.insert(
-            kernel,
-            Given {
-                launches: known.unwrap_or_default(),
-                assume_noalias: options.assume_noalias,
-                assume_align: options.assume_align,
-            },
-        );
-    }
-    if matches!(stage, Stage::Everything | Stage::Infer) {
-        repair_module(module, &kernels, remarks);
-    }
-    let (workspace, summaries) = (Workspace::default(), Summaries::compute(module));
-    let mut run = Run {
-        module,
+    let options = &settings.options;
+    let stored = options.facts.as_deref().filter(|_| facts.is_none());
+    let stored = stored.map(FactsFile::read).transpose()?;
+    let plan = options.plan.as_deref().map(Choices::read).transpose()?;
+    let job = Job {
         stage,
-        options,
-        workspace,
-        kernels,
-        summaries,
-        launches,
-        choices: HashMap::new(),
+        settings,
+        facts: facts.or(stored.as_ref()),
+        plan: plan.unwrap_or_default(),
     };
-    run.choices = choices::assign(&run, plan);
+    let launches = run::launches(module, &job)?;
     if stage == Stage::Print {
-        pointers::print(&run);
+        pointers::print(&Run::new(module, &job, launches, remarks));
         return Ok(false);
     }
-    run.explain_skipped(remarks);
-    run.prepare();
-    if stage.includes(Stage::Infer) {
-        infer::run(&mut run, remarks);
+    if matches!(stage, Stage::Everything | Stage::Infer) {
+        repair_module(module, remarks);
     }
-    if stage != Stage::Infer {
-        run.functions()
-            .into_iter()
-            .for_each(|each| function::optimize(&run, each, remarks));
-    }
+    let fitted = match &settings.ptxas {
+        Ptxas::Program(program) => fit::search(module, &job, program, host, remarks)?,
+        _ => None,
+    };
+    let room = |kernel| {
+        fitted
+            .as_ref()
+            .map_or(Some(Room::default()), |fitted| fitted.room(kernel))
+    };
+    Run::new(module, &job, launches, remarks).transform(room, remarks);
     Ok(true)
 }
 
-fn repair_module(module: Module, kernels: &Kernels, remarks: &mut Remarks) -> bool {
+fn repair_module(module: Module, remarks: &mut Remarks) -> bool {
+    let kernels = Kernels::find(module);
     let mut summaries = None;
     let mut changed = false;
     for function in module
@@ -204,87 +238,4 @@ fn repair_module(module: Module, kernels: &Kernels, remarks: &mut Remarks) -> bo
         }
     }
     changed
-}
-
-impl Run<'_> {
-    fn why_skipped(&self, function: Function) -> Option<String> {
-        if !is_optimizable(function) {
-            return Some("it is marked optnone or naked".into());
-        }
-        if self
-            .choices
-            .get(&function)
-            .is_some_and(|choices| choices.optimize == Some(false))
-        {
-            return Some("the plan says so".into());
-        }
-        function
-            .instructions()
-            .nth(MAX_FUNCTION_SIZE)
-            .map(|_| format!("it has more than {MAX_FUNCTION_SIZE} instructions"))
-    }
-
-    fn explain_skipped(&self, remarks: &mut Remarks) {
-        for function in self
-            .module
-            .functions()
-            .filter(|function| !function.is_declaration())
-        {
-            if let Some(reason) = self.why_skipped(function) {
-                remarks.emit(
-                    function,
-                    None,
-                    Remark::new(
-                        RemarkKind::Missed,
-                        "Skipped",
-                        format!("left the function alone: {reason}"),
-                    ),
-                );
-            }
-        }
-    }
-
-    /// The functions that may be changed and that touch memory.
-    fn functions(&self) -> Vec<Function> {
-        let has_accesses = |function: Function| {
-            !self.summaries.of(function).reads.is_empty()
-                || !self.summaries.of(function).writes.is_empty()
-        };
-        self.module
-            .functions()
-            .filter(|&function| has_accesses(function) && self.why_skipped(function).is_none())
-            .collect()
-    }
-
-    fn prepare(&mut self) {
-        let is_wrapper = |kernel: &Function| {
-            self.stage == Stage::Everything && self.launches.contains_key(kernel)
-        };
-        for kernel in self.functions().into_iter().filter(is_wrapper) {
-            prepare::inline_body(kernel, &self.summaries);
-        }
-        for function in self.functions() {
-            prepare::promote_variables(&self.workspace, function);
-            prepare::split_accesses(&self.workspace, function, &self.summaries);
-        }
-        self.summaries = Summaries::compute(self.module);
-    }
-
-    fn memory(&self, function: Function) -> Memory<'_> {
-        Memory::new(
-            self.workspace.analyze(function),
-            &self.summaries,
-            self.launches.get(&function),
-        )
-    }
-
-    fn policy(&self, function: Function) -> Policy {
-        let mut policy = Policy::new(
-            function,
-            self.options,
-            self.choices.get(&function).cloned().unwrap_or_default(),
-        );
-        policy.tests_overlap &= self.stage != Stage::Widen;
-        policy
-    }
 }

@@ -112,6 +112,12 @@ impl Analyses<'_> {
         unsafe { ffi::ptxopt_trailing_zeros(self.managers(), value.0, at.0) }
     }
 
+    /// Whether LLVM's own alias analyses fail to separate an instruction's writes from a load.
+    pub(crate) fn may_modify(&self, writer: Value, load: Value) -> bool {
+        assert!(writer.is_instruction() && load.address().is_some());
+        unsafe { ffi::ptxopt_may_modify(self.managers(), writer.0, load.0) }
+    }
+
     /// Whether type-based alias analysis separates two accesses.
     pub fn types_differ(&self, a: Value, b: Value) -> bool {
         assert!(a.address().is_some() && b.address().is_some());

@@ -2,7 +2,7 @@
 
 use super::sys::core::*;
 use super::sys::prelude::LLVMAttributeRef;
-use super::{Function, Type, copy_text};
+use super::{Function, Type, Value, copy_text};
 
 /// What an attribute is attached to.
 #[derive(Clone, Copy)]
@@ -99,5 +99,17 @@ impl Function {
     pub fn remove_attribute(self, place: Place, name: &str) {
         assert_ne!(kind(name), 0, "LLVM has no attribute {name}");
         unsafe { LLVMRemoveEnumAttributeAtIndex(self.0, place.index(), kind(name)) }
+    }
+}
+
+impl Value {
+    /// Sets one of LLVM's own function attributes on a call.
+    pub(super) fn set_call_attribute(self, name: &str) {
+        assert!(self.is_call() && kind(name) != 0);
+        let context = self.function().module().context();
+        unsafe {
+            let attribute = LLVMCreateEnumAttribute(context, kind(name), 0);
+            LLVMAddCallSiteAttribute(self.0, Place::Function.index(), attribute);
+        }
     }
 }

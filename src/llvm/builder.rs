@@ -201,6 +201,33 @@ impl Builder {
         result: Type,
         arguments: &[Value],
     ) -> Value {
+        self.call_assembly(text, constraints, result, arguments, true)
+    }
+
+    /// Calls inline assembly that only computes its result.
+    pub(crate) fn pure_assembly(
+        &self,
+        text: &str,
+        constraints: &str,
+        result: Type,
+        arguments: &[Value],
+    ) -> Value {
+        let call = self.call_assembly(text, constraints, result, arguments, false);
+        // `memory` with the number zero is `memory(none)`.
+        for name in ["memory", "nounwind", "willreturn"] {
+            call.set_call_attribute(name);
+        }
+        call
+    }
+
+    fn call_assembly(
+        &self,
+        text: &str,
+        constraints: &str,
+        result: Type,
+        arguments: &[Value],
+        is_volatile: bool,
+    ) -> Value {
         let signature = Builder::signature(result, arguments);
         let callee = unsafe {
             LLVMGetInlineAsm(
@@ -209,7 +236,7 @@ impl Builder {
                 text.len(),
                 constraints.as_ptr() as _,
                 constraints.len(),
-                1,
+                is_volatile.into(),
                 0,
                 LLVMInlineAsmDialect::LLVMInlineAsmDialectATT,
                 0,

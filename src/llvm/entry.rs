@@ -4,6 +4,8 @@ use std::ffi::{c_char, c_uint, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::sys::prelude::LLVMModuleRef;
+use super::sys::target_machine::LLVMTargetMachineRef;
+use super::tool::Machine;
 use super::{MAJOR, Module, VERSION, copy_c_string, ffi};
 use crate::driver;
 
@@ -72,13 +74,15 @@ extern "C" fn plugin_info() -> PluginInfo {
 #[unsafe(no_mangle)]
 unsafe extern "C" fn ptxopt_run_pass(
     module: LLVMModuleRef,
+    machine: LLVMTargetMachineRef,
     name: *const c_char,
     flag: *const c_char,
     parameters: *const c_char,
 ) -> bool {
     let module = Module(module);
     let [name, flag, parameters] = [name, flag, parameters].map(|s| unsafe { copy_c_string(s) });
-    let run = || driver::run_named_pass(module, &name, &flag, &parameters);
+    let host = unsafe { Machine::borrowed(machine) };
+    let run = || driver::run_named_pass(module, host.as_deref(), &name, &flag, &parameters);
     match catch_unwind(AssertUnwindSafe(run)) {
         Ok(Ok(changed)) => changed,
         Ok(Err(error)) => {

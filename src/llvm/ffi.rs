@@ -3,13 +3,18 @@
 use std::ffi::{c_char, c_uint, c_void};
 
 use super::sys::prelude::{LLVMBasicBlockRef as B, LLVMModuleRef as M, LLVMValueRef as V};
-use super::{Flag, RemarkKind};
+use super::{FastMath, Flag, RemarkKind};
 
 pub type Opaque = *mut c_void;
 
 unsafe extern "C" {
     // plugin.cpp
     pub fn ptxopt_register(builder: Opaque);
+
+    // snapshot.cpp
+    pub fn ptxopt_snapshot_take(function: V) -> V;
+    pub fn ptxopt_snapshot_restore(saved: V, function: V);
+    pub fn ptxopt_snapshot_free(saved: V);
 
     // workspace.cpp
     pub fn ptxopt_workspace_new(managers: *mut Opaque) -> Opaque;
@@ -37,9 +42,12 @@ unsafe extern "C" {
     pub fn ptxopt_is_speculatable(instruction: V) -> bool;
     pub fn ptxopt_types_differ(managers: Opaque, a: V, b: V) -> bool;
     pub fn ptxopt_scopes_differ(managers: Opaque, a: V, b: V) -> bool;
+    pub fn ptxopt_may_modify(managers: Opaque, writer: V, load: V) -> bool;
 
     // ir.cpp
     pub fn ptxopt_has_flag(value: V, flag: Flag) -> bool;
+    pub fn ptxopt_allows(value: V, licence: FastMath) -> bool;
+    pub fn ptxopt_has_scope(access: V, name: *const c_char) -> bool;
     pub fn ptxopt_call_returns(call: V) -> bool;
     pub fn ptxopt_call_has_bundles(call: V) -> bool;
     pub fn ptxopt_direct_callee(call: V) -> V;

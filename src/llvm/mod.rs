@@ -16,6 +16,7 @@ mod ffi;
 mod function;
 mod host;
 mod module;
+mod snapshot;
 pub mod tool;
 mod types;
 mod value;
@@ -27,7 +28,9 @@ pub use diagnostics::{Location, RemarkKind};
 pub use function::{Block, Function};
 pub use inkwell::IntPredicate;
 pub use module::Module;
+pub(crate) use snapshot::Snapshot;
 pub use types::{Type, space};
+pub(crate) use value::FastMath;
 pub use value::{Flag, Op, Value};
 
 use std::ffi::{CStr, CString, c_char};

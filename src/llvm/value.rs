@@ -5,7 +5,7 @@ use inkwell::IntPredicate;
 use super::sys::core::*;
 use super::sys::prelude::LLVMValueRef;
 use super::sys::{LLVMAtomicOrdering, LLVMLinkage, LLVMOpcode};
-use super::{Block, Function, Module, Type, copy_text, ffi};
+use super::{Block, Function, Module, Type, c_string, copy_text, ffi};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Value(pub(super) LLVMValueRef);
@@ -22,6 +22,14 @@ pub enum Flag {
     Writes,
     /// It may be fused with another floating-point operation.
     Contract,
+}
+
+#[repr(u32)]
+#[derive(Clone, Copy)]
+pub(crate) enum FastMath {
+    Reassociation,
+    Reciprocal,
+    Approximation,
 }
 
 macro_rules! operations {
@@ -207,6 +215,11 @@ impl Value {
         self.is_instruction() && unsafe { ffi::ptxopt_is_speculatable(self.0) }
     }
 
+    /// A `shufflevector`.
+    pub(crate) fn is_shuffle(self) -> bool {
+        self.is(LLVMIsAShuffleVectorInst)
+    }
+
     /// An `or` whose operands share no bits.
     pub fn is_disjoint_or(self) -> bool {
         self.is_instruction() && self.op() == Op::Or && unsafe { ffi::ptxopt_or_is_add(self.0) }
@@ -303,6 +316,46 @@ impl Value {
         matches!(self.op(), Op::Load | Op::Store)
             && !self.is_volatile()
             && unsafe { LLVMGetOrdering(self.0) } == LLVMAtomicOrdering::LLVMAtomicOrderingNotAtomic
+    }
+
+    /// The strongest ordering that an access may have.
+    fn ordering(self) -> LLVMAtomicOrdering {
+        match self.op() {
+            Op::Load | Op::Store | Op::AtomicRmw => unsafe { LLVMGetOrdering(self.0) },
+            Op::CmpXchg => unsafe { LLVMGetCmpXchgSuccessOrdering(self.0) },
+            _ => LLVMAtomicOrdering::LLVMAtomicOrderingNotAtomic,
+        }
+    }
+
+    /// Whether an access has acquire or release semantics.
+    pub(crate) fn is_ordered(self) -> bool {
+        self.ordering() as u32 > LLVMAtomicOrdering::LLVMAtomicOrderingMonotonic as u32
+            || self.acquires()
+    }
+
+    pub(crate) fn acquires(self) -> bool {
+        use LLVMAtomicOrdering::*;
+        let on_failure =
+            (self.op() == Op::CmpXchg).then(|| unsafe { LLVMGetCmpXchgFailureOrdering(self.0) });
+        self.op() != Op::Store
+            && on_failure.into_iter().chain([self.ordering()]).any(|each| {
+                matches!(
+                    each,
+                    LLVMAtomicOrderingAcquire
+                        | LLVMAtomicOrderingAcquireRelease
+                        | LLVMAtomicOrderingSequentiallyConsistent
+                )
+            })
+    }
+
+    /// Whether an atomic access names this synchronisation scope.
+    pub(crate) fn has_scope(self, name: &str) -> bool {
+        self.is_instruction() && unsafe { ffi::ptxopt_has_scope(self.0, c_string(name).as_ptr()) }
+    }
+
+    /// Whether the instruction has this fast-math flag.
+    pub(crate) fn allows(self, licence: FastMath) -> bool {
+        unsafe { ffi::ptxopt_allows(self.0, licence) }
     }
 
     pub fn allocated_type(self) -> Option<Type> {

@@ -2,7 +2,9 @@
 //!
 //! `noalias` holds trivially for memory that nothing writes. On a written parameter it also speaks
 //! for the other threads, so it goes only on kernels whose threads share no written memory: those
-//! with no barrier and no atomic access.
+//! with no barrier and no atomic access. Nor may it let llc forward a store into arithmetic.
+
+use std::cell::LazyCell;
 
 use super::policy::Policy;
 use crate::analysis::aliasing::{Memory, weakest};
@@ -10,6 +12,7 @@ use crate::analysis::effects::Reveals;
 use crate::analysis::given::Source;
 use crate::analysis::invariance::Invariance;
 use crate::analysis::roots::{Root, RootSet};
+use crate::analysis::rounding::twins;
 use crate::llvm::{Place, Value};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,6 +22,12 @@ pub struct Attributes {
     pub align: Option<(u64, Source)>,
     /// The plan declines `.nc`, which llc would derive from `noalias` and `readonly`.
     pub drops_noalias: bool,
+}
+
+impl Attributes {
+    pub(crate) fn is_news(self) -> bool {
+        self.readonly || self.noalias.is_some() || self.align.is_some() || self.drops_noalias
+    }
 }
 
 /// What one call shows about a pointer that it passes.
@@ -52,6 +61,7 @@ pub fn infer(
             .writers
             .iter()
             .all(|writer| writer.is_plain_access());
+    let keeps_rounding = LazyCell::new(|| !twins::may_forward(memory));
     let of_parameter = |index: usize| {
         let (root, place) = (Root::Parameter(index), Place::Parameter(index));
         let has = |name: &str| function.has_attribute(place, name);
@@ -90,7 +100,7 @@ pub fn infer(
             false => invariance
                 .of_roots(&RootSet::from_iter([root]))
                 .filter(|_| is_read(memory, root)),
-            true if is_unshared => {
+            true if is_unshared && *keeps_rounding => {
                 let others = summary
                     .reads
                     .iter()

@@ -53,6 +53,8 @@ pub const MANY_TAGS: usize = 16;
 /// A callee's registers add to its caller's. With shifted windows, `score_by_call` takes 45 and falls to
 /// 0.72 on short rows.
 pub const CALLEE_WORDS: i64 = 24;
+/// The registers of a division of doubles: a loop that only divides two rows has 26, and 14 if it adds.
+const SUBROUTINE_WORDS: i64 = 12;
 /// The words that stay in registers for a whole loop. `nbody` has 7.
 pub const MAX_RESIDENT_WORDS: i64 = 16;
 
@@ -126,6 +128,15 @@ fn calls_subroutine(survey: &Survey<'_>) -> bool {
         .instructions
         .iter()
         .any(|at| at.op() == Op::FDiv || at.intrinsic().is_some_and(is_exact))
+}
+
+/// What the subroutine of an exact division or root takes.
+pub(crate) fn subroutine_words(survey: &Survey<'_>) -> i64 {
+    if calls_subroutine(survey) {
+        SUBROUTINE_WORDS
+    } else {
+        0
+    }
 }
 
 /// The iterations of a loop that is short and always as long, and so is one batch.

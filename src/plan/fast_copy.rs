@@ -13,7 +13,7 @@ use crate::analysis::pattern::Spread;
 use crate::analysis::poly::Poly;
 use crate::analysis::region::Region;
 use crate::analysis::roots::Root;
-use crate::analysis::rounding;
+use crate::analysis::rounding::seams::{self, Seams};
 use crate::analysis::streams::{MAX_DISTANCE, Stream, spans_gap};
 use crate::llvm::{Op, Value};
 use crate::options::Guards;
@@ -43,6 +43,7 @@ pub struct Plan {
     pub versions: Vec<Version>,
     /// For each stream, whether the guard makes it invariant.
     pub tagged: Vec<bool>,
+    pub(crate) seams: Seams,
 }
 
 /// All that the rewrite needs of a draft, free of the analyses.
@@ -253,9 +254,9 @@ impl<'m> Draft<'m> {
                 limits::MAX_PAIRS,
             ));
         }
-        if let Some(sum) = rounding::disturbed(region, &survey.streams, &context.lone_products) {
-            return Err(Refusal::Rounding(sum));
-        }
+        let is_counted = survey.trips.count.as_constant().is_some();
+        let seams = seams::find(region, &survey.streams, &context.lone_products, is_counted)
+            .map_err(Refusal::Rounding)?;
         let mut guard = main_guard(&survey, &motion);
         let tagged = tag_streams(context, &mut survey, &premises, &motion, &mut guard);
         if guard.is_hopeless {
@@ -319,6 +320,7 @@ impl<'m> Draft<'m> {
             resident,
             versions,
             tagged,
+            seams,
         };
         Ok(Draft {
             survey,

@@ -18,6 +18,7 @@ pub mod policy;
 pub mod refusal;
 pub mod regions;
 pub mod registers;
+pub(crate) mod room;
 pub mod survey;
 pub mod thread_writes;
 pub mod trips;

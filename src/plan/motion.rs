@@ -15,6 +15,7 @@ use super::survey::Survey;
 use crate::analysis::aliasing::weakest;
 use crate::analysis::effects;
 use crate::analysis::given::Source;
+use crate::analysis::rounding::is_product;
 use crate::analysis::streams::{Access, Stream};
 use crate::llvm::{Op, Value, space};
 
@@ -294,7 +295,10 @@ impl Mover<'_, '_> {
                 _ => return None,
             }
         }
-        Some(slice)
+        // The checks end a block, which must not part a product from its users.
+        let is_parted =
+            |&at: &Value| is_product(at) && at.users().any(|user| !slice.contains(&user));
+        (!slice.iter().any(is_parted)).then_some(slice)
     }
 
     fn lift_loose_loads(&mut self) {

@@ -1,6 +1,7 @@
 //! What the options and the plan file allow in one function.
 
 use super::choices::{ArgumentChoices, KernelChoices};
+use super::room::Room;
 use crate::analysis::aliasing::Memory;
 use crate::analysis::kernels::Target;
 use crate::analysis::roots::Root;
@@ -14,6 +15,7 @@ pub struct Policy {
     pub hints: Hints,
     pub target: Target,
     pub choices: KernelChoices,
+    pub(crate) room: Room,
 }
 
 /// The names by which a plan file can mean a root.
@@ -61,6 +63,7 @@ impl Policy {
             hints: options.hints,
             target: Target::of(function),
             choices,
+            room: Room::default(),
         }
     }
 

@@ -2,11 +2,11 @@
 
 use super::cost;
 use super::refusal::Refusal;
+use super::room::Effort;
 use super::survey::{Context, Survey};
 use crate::analysis::aliasing::Memory;
 use crate::analysis::alignment::dominating_conditions;
 use crate::analysis::pressure::Pressure;
-use crate::analysis::summary::callees;
 use crate::llvm::{Op, Value};
 use crate::options::Guards;
 
@@ -31,10 +31,9 @@ pub struct Registers {
 impl Registers {
     pub fn new(memory: &Memory<'_>, limit: Option<i64>) -> Registers {
         let pressure = Pressure::new(memory);
-        let is_alone = memory.launch.is_some() && callees(memory.function).next().is_none();
         log::trace!("{}: {} live words", memory.function.name(), pressure.peak());
         Registers {
-            is_boundable: is_alone
+            is_boundable: memory.launch.is_some()
                 && limit.is_none()
                 && i64::from(pressure.peak()) <= cost::MODEST_WORDS,
             pressure,
@@ -76,12 +75,14 @@ impl Registers {
         let is_long = || is_surely_long(survey, |value| context.divergent.contains(&value));
         survey.region.cycle.is_some()
             && self.is_boundable
+            && survey.policy.room.effort == Effort::Full
             && (cost::rereads_rows(survey) || is_long())
     }
 
     /// The bound that a copy needs if it keeps `added` more words live.
     pub fn bound(&self, survey: &Survey<'_>, added: i64, is_roomy: bool) -> Result<Bound, Refusal> {
         let needed = self.taken(survey) + added;
+        let is_measured = survey.policy.room.is_measured;
         let is_chosen = survey.policy.choices.depth.is_some();
         let is_modest = needed <= cost::MODEST_WORDS;
         let is_forced =
@@ -93,7 +94,7 @@ impl Registers {
             }
             Some(limit) => (needed <= self.peak()
                 || (is_modest || is_chosen || added <= cost::OVERHEAD_WORDS)
-                    && needed <= limit - cost::OVERHEAD_WORDS)
+                    && needed + cost::subroutine_words(survey) <= limit - cost::OVERHEAD_WORDS)
                 .then_some(Bound::None),
             None if is_roomy
                 && !is_chosen
@@ -111,10 +112,12 @@ impl Registers {
             None if self.is_boundable && needed + cost::OVERHEAD_WORDS <= cost::REGISTERS => {
                 Some(Bound::LargestBlock)
             }
-            None => None,
+            None => {
+                (is_measured && (is_chosen || added <= cost::OVERHEAD_WORDS)).then_some(Bound::None)
+            }
         };
         bound.ok_or(Refusal::Registers {
-            lacks_bounds: self.limit.is_none() && survey.memory.launch.is_some(),
+            lacks_bounds: self.limit.is_none() && survey.memory.launch.is_some() && !is_measured,
         })
     }
 }

@@ -7,6 +7,7 @@ use super::hints::Hint;
 use super::motion::Motion;
 use super::pieces::Aligned;
 use super::registers::Registers;
+use super::room::Effort;
 use super::survey::{Context, Survey};
 use crate::analysis::alignment::Alignment;
 use crate::analysis::given::Source;
@@ -133,7 +134,10 @@ impl Layouts<'_> {
             let suggested = (cost::is_streamed(self.survey, load.stream)
                 && load.piece.size >= VECTOR)
                 .then_some(l2_prefetch);
-            load.hint = Hint::choose(self.survey.policy, choices, suggested);
+            // A hint makes it one instruction, where llc would have split it.
+            if load.is_shifted || load.piece.size <= self.survey.policy.target.widest_load() {
+                load.hint = Hint::choose(self.survey.policy, choices, suggested);
+            }
             let stream = &self.survey.streams[load.stream];
             let suggested = load
                 .hint
@@ -328,6 +332,11 @@ impl Layouts<'_> {
         let Layouts { survey, motion, .. } = *self;
         let is_chosen = survey.policy.choices.depth.is_some();
         let depth = cost::depth(survey, motion, &self.sample(), registers.peak(), is_roomy);
+        let is_small = survey.policy.room.effort == Effort::SmallBatches;
+        let (depth, only_aligned) = match is_small {
+            true => ((depth / 2).max(1), true),
+            false => (depth, only_aligned),
+        };
         let pays = |version: &Version| {
             let moves = |batch: &Batch| is_chosen && batch.transfers().next().is_some();
             version

@@ -3,8 +3,9 @@
 use crate::analysis::aliasing::{Memory, NOALIAS_SOURCE};
 use crate::analysis::atoms::MAX_BLOCK_SIZE;
 use crate::analysis::given::Source;
+use crate::analysis::kernels::ADDED_BLOCK_BOUND;
 use crate::analysis::roots::Root;
-use crate::llvm::{Function, MAJOR, Place};
+use crate::llvm::{Function, MAJOR, Place, Snapshot};
 use crate::plan::arguments::Attributes;
 
 use crate::plan::registers::Bound;
@@ -44,13 +45,32 @@ pub fn apply(memory: &Memory<'_>, index: usize, attributes: Attributes, remarks:
     }
 }
 
+/// Undoes all changes to a kernel but `readonly`, of which llc makes nothing without `noalias`.
+pub(crate) fn restore_with_readonly(kernel: Function, snapshot: Snapshot) {
+    let places = (0..kernel.parameters().len()).map(Place::Parameter);
+    let readonly: Vec<Place> = places
+        .filter(|&place| kernel.has_attribute(place, "readonly"))
+        .collect();
+    snapshot.restore();
+    for place in readonly
+        .into_iter()
+        .filter(|&place| !kernel.has_attribute(place, "noalias"))
+    {
+        kernel.set_attribute(place, "readonly", 0);
+    }
+}
+
 pub fn bound_registers(kernel: Function, bound: Bound, remarks: &mut Remarks) {
     let (attribute, annotation, number) = match bound {
         Bound::None => return,
-        Bound::LargestBlock => ("nvvm.maxntid", "maxntidx", MAX_BLOCK_SIZE as u32),
+        Bound::LargestBlock if kernel.has_attribute(Place::Function, ADDED_BLOCK_BOUND) => return,
+        Bound::LargestBlock => {
+            kernel.set_attribute_text(Place::Function, ADDED_BLOCK_BOUND, "");
+            ("nvvm.maxntid", "maxntidx", MAX_BLOCK_SIZE as u32)
+        }
         Bound::Registers(registers) => ("nvvm.maxnreg", "maxnreg", registers as u32),
     };
-    let text = format!("added `{attribute}` {number}, so that blocks of every size still launch");
+    let text = format!("added `{attribute}` {number}, so that every launch still fits");
     remarks.emit(kernel, None, Remark::new(RemarkKind::Fact, "Bounded", text));
     match MAJOR {
         21.. => kernel.set_attribute_text(Place::Function, attribute, &number.to_string()),

@@ -7,6 +7,7 @@ use std::collections::HashMap;
 
 use super::bytes::{self, Bytes, Manner};
 use super::guard::{address_bits, all};
+use super::seal::{Sealer, Shared};
 use crate::analysis::effects::is_marker;
 use crate::analysis::region::Region;
 use crate::analysis::streams::{Access, Position};
@@ -25,6 +26,7 @@ pub struct Frame<'a> {
     pub builder: &'a Builder,
     pub region: &'a Region,
     pub copy: &'a FastCopy,
+    pub sealer: &'a Sealer,
     pub accesses: HashMap<Value, (usize, &'a Access)>,
     /// For each stream in use, the bytes from one lane to the next.
     pub units: Vec<Option<Value>>,
@@ -44,6 +46,8 @@ pub struct Emitter<'a> {
     /// What has been stored, or is kept in registers.
     pub known: HashMap<Slot, Value>,
     pub iterations: Vec<Copies>,
+    /// For each iteration.
+    shared_seals: Vec<Shared>,
 }
 
 pub fn slots(transfer: &Transfer) -> impl Iterator<Item = Slot> {
@@ -75,6 +79,7 @@ impl<'a> Emitter<'a> {
             sources: HashMap::new(),
             known: HashMap::new(),
             iterations: Vec::new(),
+            shared_seals: Vec::new(),
         }
     }
 
@@ -199,7 +204,15 @@ impl<'a> Emitter<'a> {
         let Frame { region, copy, .. } = *self.frame;
         let motion = &copy.plan.motion;
         self.iterations = vec![Copies::new(); depth as usize];
-        self.iterations[0] = entry;
+        self.shared_seals = vec![Shared::new(); depth as usize];
+        for &phi in region
+            .instructions
+            .iter()
+            .filter(|at| entry.contains_key(at))
+        {
+            let value = self.received(phi, entry[&phi]);
+            self.iterations[0].insert(phi, value);
+        }
         let first: Vec<Value> = region
             .instructions
             .iter()
@@ -328,13 +341,14 @@ impl<'a> Emitter<'a> {
             region.cycle,
             self.frame.accesses.get(&original),
         ) {
-            (Some(&only), ..) => copy_of(&self.iterations[iteration], only),
-            (None, Some(cycle), _) if original.op() == Op::Phi => copy_of(
-                &self.iterations[iteration - 1],
-                original
-                    .incoming_from(cycle.latch)
-                    .expect("the phi is the header's"),
-            ),
+            (Some(&only), ..) => {
+                self.received(original, copy_of(&self.iterations[iteration], only))
+            }
+            (None, Some(cycle), _) if original.op() == Op::Phi => {
+                let next = original.incoming_from(cycle.latch);
+                let next = next.expect("the phi is the header's");
+                self.received(original, copy_of(&self.iterations[iteration - 1], next))
+            }
             (.., Some(&(stream, access))) if access.is_movable && copy.plan.motion.uses(stream) => {
                 let Some(made) = self.access(iteration, stream, access) else {
                     return;
@@ -346,6 +360,38 @@ impl<'a> Emitter<'a> {
         self.iterations[iteration].insert(original, made);
     }
 
+    /// What a phi's users get for `value`.
+    fn received(&self, phi: Value, value: Value) -> Value {
+        let Frame {
+            builder,
+            copy,
+            sealer,
+            ..
+        } = *self.frame;
+        let strength = copy.plan.seams.phis.get(&phi);
+        strength.map_or(value, |&strength| sealer.seal(builder, value, strength))
+    }
+
+    fn operand(&mut self, iteration: usize, original: Value, index: usize) -> Value {
+        let Frame {
+            builder,
+            copy,
+            sealer,
+            ..
+        } = *self.frame;
+        let value = copy_of(&self.iterations[iteration], original.operand(index));
+        match copy.plan.seams.operands.get(&original) {
+            Some(&seal) if seal.operand == index => sealer.operand(
+                builder,
+                original,
+                seal,
+                value,
+                &mut self.shared_seals[iteration],
+            ),
+            _ => value,
+        }
+    }
+
     fn access(&mut self, iteration: usize, stream: usize, access: &Access) -> Option<Value> {
         let copy = self.frame.copy;
         let original = access.instruction;
@@ -354,36 +400,40 @@ impl<'a> Emitter<'a> {
             copy.streams[stream].position(access, iteration as i64),
             original.accessed_type(),
         );
-        if access.writes {
-            self.known.insert(
-                slot,
-                copy_of(&self.iterations[iteration], original.operand(0)),
-            );
-        }
-        if copy.plan.motion.moves(stream, access) {
-            return (!access.writes).then(|| {
-                self.known
-                    .get(&slot)
-                    .copied()
-                    .unwrap_or_else(|| self.loaded(slot))
-            });
-        }
-        // The stream's pointer saves the original index arithmetic.
-        let index = usize::from(access.writes);
-        let pointer = self.pointer(stream, slot.1);
-        let made = self.clone(iteration, original);
-        made.set_operand(index, pointer);
-        Some(made)
+        let stored = match (copy.plan.motion.moves(stream, access), access.writes) {
+            (true, true) => self.operand(iteration, original, 0),
+            (true, false) => {
+                let known = self.known.get(&slot).copied();
+                return Some(known.unwrap_or_else(|| self.loaded(slot)));
+            }
+            (false, writes) => {
+                // The stream's pointer saves the original index arithmetic.
+                let pointer = self.pointer(stream, slot.1);
+                let made = self.clone(iteration, original);
+                made.set_operand(usize::from(writes), pointer);
+                if !writes {
+                    return Some(made);
+                }
+                made.operand(0)
+            }
+        };
+        self.known.insert(slot, stored);
+        None
     }
 
-    fn clone(&self, iteration: usize, original: Value) -> Value {
-        let made = self.frame.builder.copy(original);
-        for (index, operand) in original.operands().enumerate() {
-            if let Some(&copied) = self.iterations[iteration].get(&operand) {
-                made.set_operand(index, copied);
-            }
+    fn clone(&mut self, iteration: usize, original: Value) -> Value {
+        let Frame {
+            builder, sealer, ..
+        } = *self.frame;
+        let operands: Vec<Value> = (0..original.operand_count())
+            .map(|index| self.operand(iteration, original, index))
+            .collect();
+        let made = builder.copy(original);
+        for (index, operand) in operands.into_iter().enumerate() {
+            made.set_operand(index, operand);
         }
         forget_scopes(made);
+        sealer.renumber(builder, made);
         made
     }
 }

@@ -7,8 +7,8 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 
+use super::private::{COPY_MARK, unreachable};
 use crate::analysis::aliasing::{GLOBAL, INVARIANT};
-use crate::analysis::summary::callees;
 use crate::llvm::{Function, Place, Value};
 use crate::plan::arguments::Passed;
 use crate::plan::choices::KernelChoices;
@@ -56,10 +56,9 @@ impl Contexts {
             return Redirected::TooMany;
         }
         let clone = callee.private_clone();
-        // PTX names have no dots.
         clone
             .as_value()
-            .set_name(&format!("{}_$_ptx_$_{}", callee.name(), clones.len()));
+            .set_name(&format!("{}{COPY_MARK}{}", callee.name(), clones.len()));
         for (index, passed) in context.0.iter().enumerate() {
             let place = Place::Parameter(index);
             if passed.is_global {
@@ -82,30 +81,12 @@ impl Contexts {
     /// Deletes the originals that only their like still call, and gives their names to their
     /// first clones. Returns what was deleted.
     pub fn retire_originals(self) -> HashSet<Function> {
-        let mut dead: HashSet<Function> = self
-            .clones
-            .keys()
-            .copied()
-            .filter(|original| original.as_value().is_module_private())
-            .collect();
-        let is_needed = |original: &&Function| {
-            original
-                .as_value()
-                .users()
-                .any(|user| user.callee() != Some(**original) || !dead.contains(&user.function()))
-        };
-        let mut needed: Vec<Function> = self
-            .clones
-            .keys()
-            .filter(|original| dead.contains(original))
-            .filter(is_needed)
-            .copied()
-            .collect();
-        while let Some(function) = needed.pop() {
-            if dead.remove(&function) {
-                needed.extend(callees(function));
-            }
-        }
+        let originals = self.clones.keys().copied();
+        let dead = unreachable(
+            originals
+                .filter(|each| each.as_value().is_module_private())
+                .collect(),
+        );
         let names: HashMap<Function, String> = dead
             .iter()
             .map(|&original| (original, original.name()))

@@ -14,15 +14,26 @@ use super::fast_loop::{FastLoop, Handover, ROLLED};
 use super::guard::Evaluator;
 use super::loads::as_global;
 use super::remainder;
+use super::seal::Sealer;
 use crate::analysis::region::{Cycle, Region};
 use crate::llvm::{Block, Builder, Value};
 use crate::plan::fast_copy::FastCopy;
 use crate::plan::regions::{COPIED, Copied};
 
 pub fn apply(copied: &Copied) {
-    match copied.region.cycle {
-        Some(cycle) => in_front_of_loop(copied, cycle),
-        None => in_front_of_trace(copied),
+    apply_all(std::slice::from_ref(copied));
+}
+
+/// The regions are of one function, in reverse post-order.
+pub(crate) fn apply_all(regions: &[Copied]) {
+    let Some(first) = regions.first() else { return };
+    let sealer = Sealer::new(first.region.instructions[0].function());
+    // Later regions go first: their guards use values that earlier ones are about to duplicate.
+    for copied in regions.iter().rev() {
+        match copied.region.cycle {
+            Some(cycle) => in_front_of_loop(copied, cycle, &sealer),
+            None => in_front_of_trace(copied, &sealer),
+        }
     }
 }
 
@@ -39,6 +50,7 @@ fn enter<'a>(
     values: &mut Evaluator<'_>,
     region: &'a Region,
     copy: &'a FastCopy,
+    sealer: &'a Sealer,
     otherwise: Block,
 ) -> (Frame<'a>, Vec<Option<Value>>) {
     let plan = &copy.plan;
@@ -57,6 +69,7 @@ fn enter<'a>(
         builder,
         region,
         copy,
+        sealer,
         accesses: HashMap::new(),
         units: Vec::new(),
         spans: HashMap::new(),
@@ -93,7 +106,7 @@ fn enter<'a>(
     (frame, starts)
 }
 
-fn in_front_of_trace(Copied { region, copies }: &Copied) {
+fn in_front_of_trace(Copied { region, copies }: &Copied, sealer: &Sealer) {
     let (first, last) = (
         region.instructions[0],
         region.instructions[region.instructions.len() - 1],
@@ -114,6 +127,7 @@ fn in_front_of_trace(Copied { region, copies }: &Copied) {
             &mut Evaluator::new(&builder, copy),
             region,
             copy,
+            sealer,
             otherwise,
         );
         let batch = &copy.plan.versions[0].batches[0];
@@ -140,7 +154,7 @@ fn in_front_of_trace(Copied { region, copies }: &Copied) {
     }
 }
 
-fn in_front_of_loop(Copied { region, copies }: &Copied, cycle: Cycle) {
+fn in_front_of_loop(Copied { region, copies }: &Copied, cycle: Cycle, sealer: &Sealer) {
     let origin = cycle.latch.terminator();
     let builder = Builder::before(cycle.preheader.terminator());
     let variable = |initial: Value| {
@@ -193,7 +207,7 @@ fn in_front_of_loop(Copied { region, copies }: &Copied, cycle: Cycle) {
     for copy in copies {
         let otherwise = leave.new_before("ptx.otherwise");
         let mut values = Evaluator::new(&builder, copy);
-        let (frame, starts) = enter(&builder, &mut values, region, copy, otherwise);
+        let (frame, starts) = enter(&builder, &mut values, region, copy, sealer, otherwise);
         FastLoop::new(&frame, &handover, &mut values, starts).emit(&mut values);
         builder.move_to_end(otherwise);
     }

@@ -10,7 +10,7 @@ use indexmap::IndexMap;
 use super::batch::{Emitter, Frame, Slot, copy_of, slots};
 use super::guard::{Evaluator, all};
 use crate::analysis::region::Cycle;
-use crate::analysis::rounding;
+use crate::analysis::rounding::{self, Strength};
 use crate::analysis::streams::Position;
 use crate::llvm::{Block, Builder, IntPredicate, Op, Value};
 use crate::plan::batch::Batch;
@@ -78,12 +78,13 @@ impl<'a> FastLoop<'a> {
             builder.module.integer_type(32),
         );
         let pointers = starts.iter().map(|start| start.map(variable)).collect();
-        for &(_, variable) in handover
-            .phis
-            .iter()
-            .filter(|&&(phi, _)| !rounding::sums(phi).is_empty())
-        {
-            builder.set(variable, fenced(builder, builder.get(variable)));
+        for &(phi, variable) in &handover.phis {
+            if frame.copy.plan.seams.entries.contains(&phi) {
+                let first = builder.get(variable);
+                builder.set(variable, frame.sealer.seal(builder, first, Strength::Hard));
+            } else if !rounding::sums(phi).is_empty() {
+                builder.set(variable, fenced(builder, builder.get(variable)));
+            }
         }
         let mut emitter = Emitter::new(frame, starts);
         emitter.load_all(kept, &HashMap::new());

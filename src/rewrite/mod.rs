@@ -10,6 +10,8 @@ mod guard;
 pub mod loads;
 pub mod merge;
 pub mod prepare;
+pub(crate) mod private;
 mod remainder;
 pub mod repair;
+pub(crate) mod seal;
 mod split;

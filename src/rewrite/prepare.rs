@@ -1,12 +1,14 @@
 //! Brings functions into the form that the analyses read, with LLVM's own passes where it has them.
 
+use super::fast_loop::ROLLED;
 use super::split;
 use crate::analysis::aliasing::Memory;
+use crate::analysis::effects;
 use crate::analysis::holders::is_copy;
 use crate::analysis::kernels::is_optimizable;
 use crate::analysis::rounding;
 use crate::analysis::summary::Summaries;
-use crate::llvm::{Builder, Function, MAJOR, Op, Value, Workspace};
+use crate::llvm::{Block, Builder, Flag, Function, MAJOR, Op, Value, Workspace};
 
 /// Inlines the body of a kernel that does nothing but call it, as OpenCL's and Numba's do: only
 /// in a kernel can a guard see all stores.
@@ -26,12 +28,29 @@ pub fn inline_body(kernel: Function, summaries: &Summaries) {
     if does_the_work
         && is_wrapper
         && !is_recursive
+        && keeps_rounding(call, body)
         && call.inline()
         && body.as_value().is_module_private()
         && !body.as_value().is_used()
     {
         body.erase();
     }
+}
+
+/// Whether the arithmetic of `body` would look the same in the place of `call`.
+fn keeps_rounding(call: Value, body: Function) -> bool {
+    let has_arithmetic = |function: Function| function.instructions().any(rounding::is_fusable);
+    let arguments = call.call_arguments();
+    // A constant may fold, or give a loop a length at which ptxas unrolls it.
+    let is_telling = |argument: &Value| {
+        argument.is_constant() && !argument.is_undefined() && !argument.ty().is_pointer()
+            || arguments.iter().filter(|&other| other == argument).count() > 1
+                && argument.ty().is_float()
+    };
+    !has_arithmetic(body)
+        || !has_arithmetic(call.function())
+            && !arguments.iter().any(is_telling)
+            && !rounding::Fusions::find(body).has_distant_pair()
 }
 
 /// Optimizes a function that still keeps its variables in memory.
@@ -78,24 +97,41 @@ pub fn split_accesses(workspace: &Workspace, function: Function, summaries: &Sum
     }
 }
 
-/// Moves each product next to the one sum that it will be fused with, so that no copy ends between them.
+/// Moves each product next to its only user, if that is a sum which the back end would see with it,
+/// so that no copy comes between them.
 pub fn pair_products(function: Function) {
-    for product in function
+    let products = function
         .instructions()
-        .filter(|&at| rounding::is_product(at))
-        .collect::<Vec<_>>()
-    {
+        .filter(|&at| rounding::is_product(at));
+    for product in products.collect::<Vec<_>>() {
         let [sum] = product.users().collect::<Vec<_>>()[..] else {
             continue;
         };
-        if rounding::sums(product) == [sum]
-            && sum.block() == product.block()
+        let is_fetched_by_llc = MAJOR >= 22
+            && product.op() == Op::FMul
+            && matches!(sum.op(), Op::FAdd | Op::FSub)
+            && product.has(Flag::Contract)
+            && sum.has(Flag::Contract)
+            && product.ty().is_float()
+            && function.module().store_size(product.ty()) >= Some(4);
+        if rounding::is_sum(sum)
+            && (sum.block() == product.block() || is_fetched_by_llc)
+            && effects::of(product).is_pure()
             && product.next() != Some(sum)
         {
             product.replace_uses_with(Builder::before(sum).copy(product));
             product.erase();
         }
     }
+}
+
+pub(crate) fn keep_rolled(latch: Block) {
+    latch.add_loop_attribute(ROLLED);
+}
+
+/// Merges what llc is sure to merge, so that each product has the uses that llc will count.
+pub(crate) fn merge_equal_values(workspace: &Workspace, function: Function) {
+    workspace.run_passes(function, "early-cse");
 }
 
 /// Gives every loop a preheader, one latch, and phis for the values that leave it.

@@ -53,16 +53,16 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         !(emit == Emit::Bc && files::is_standard(output) && stdout().is_terminal()),
         "bitcode would garble the terminal; name a file with -o"
     );
-    let options = input.options(plan.as_deref())?;
+    let settings = input.settings(plan.as_deref())?;
     let inputs = [
         Some(&input.file),
-        options.plan.as_ref(),
-        options.facts.as_ref(),
+        settings.options.plan.as_ref(),
+        settings.options.facts.as_ref(),
     ];
     files::check_output(output, inputs.into_iter().flatten().map(PathBuf::as_path))?;
 
-    let program = Program::load(input, &options, Request::default())?;
-    let (unit, _) = program.optimize(&options)?;
+    let program = Program::load(input, &settings, Request::default())?;
+    let (unit, _) = program.optimize(&settings)?;
     program.warn(unit.take_warnings());
     let bytes = match emit {
         Emit::Ptx => program.ptx(unit)?.into_bytes(),

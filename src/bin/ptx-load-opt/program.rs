@@ -1,15 +1,17 @@
 //! An input made ready for the optimizer, from which any number of builds can be made.
 
+use std::sync::OnceLock;
+
 use anyhow::{Context, Error, Result, ensure};
 use ptx_load_opt::analysis::kernels::Kernels;
 use ptx_load_opt::driver;
 use ptx_load_opt::launch::{self, FactsFile};
 use ptx_load_opt::llvm::tool::{Unit, exit_on_crash};
 use ptx_load_opt::llvm::{Function, Module};
-use ptx_load_opt::options::Options;
+use ptx_load_opt::options::{Ptxas, Settings};
 use ptx_load_opt::remarks::{Remark, Remarks};
 
-use crate::input::{self, Input};
+use crate::input::{self, Input, tools};
 use crate::names;
 use crate::target::{self, Target};
 
@@ -38,6 +40,8 @@ pub struct Program {
     pub facts: Option<FactsFile>,
     /// From the analysis of the host code.
     pub launch_remarks: Vec<Remark>,
+    /// Set once a ptxas that the user did not name has failed.
+    ptxas_failure: OnceLock<()>,
 }
 
 pub fn kernels(module: Module) -> Vec<Function> {
@@ -60,7 +64,7 @@ fn repair(unit: Unit, level: u8) -> Result<(Unit, Vec<Remark>), String> {
 impl Program {
     pub fn load(
         arguments: &input::Arguments,
-        options: &Options,
+        settings: &Settings,
         request: Request,
     ) -> Result<Program> {
         let name = arguments.name();
@@ -74,7 +78,7 @@ impl Program {
             .map(target::check_arch)
             .transpose()
             .context(name.clone())?;
-        let facts = options.facts.as_deref().map(FactsFile::read);
+        let facts = settings.options.facts.as_deref().map(FactsFile::read);
         let facts = facts.transpose().map_err(Error::msg)?;
         let input = arguments.read(request, facts.is_none())?;
         Program::prepare(name.clone(), input, facts, request.arch, arguments).context(name)
@@ -145,6 +149,7 @@ impl Program {
             repairs,
             facts,
             launch_remarks: launch_remarks.emitted,
+            ptxas_failure: OnceLock::new(),
         })
     }
 
@@ -157,11 +162,29 @@ impl Program {
         Unit::parse(&self.bitcode, &self.name).map_err(Error::msg)
     }
 
-    pub fn optimize(&self, options: &Options) -> Result<(Unit, Vec<Remark>)> {
-        let unit = self.stock()?;
-        let remarks = driver::optimize(unit.module(), options, self.facts.as_ref())
-            .and_then(|remarks| unit.take_errors().map(|()| remarks))
-            .map_err(|cause| self.failure(cause))?;
+    pub fn optimize(&self, settings: &Settings) -> Result<(Unit, Vec<Remark>)> {
+        let is_open = settings.ptxas == Ptxas::Unstated && self.ptxas_failure.get().is_none();
+        let Some(found) = tools::ptxas().filter(|_| is_open) else {
+            return self.optimize_as_told(settings);
+        };
+        let mut measured = settings.clone();
+        measured.ptxas = Ptxas::Program(found);
+        self.optimize_as_told(&measured).or_else(|failure| {
+            // The toolkit that happens to be here may be too old for this GPU.
+            let unmeasured = self.optimize_as_told(settings)?;
+            self.ptxas_failure.get_or_init(|| {
+                eprintln!("warning: {failure:#}\nRegisters are bounded without it; ptxas=off does that silently.")
+            });
+            Ok(unmeasured)
+        })
+    }
+
+    fn optimize_as_told(&self, settings: &Settings) -> Result<(Unit, Vec<Remark>)> {
+        let (unit, machine) = (self.stock()?, self.target.machine()?);
+        let remarks =
+            driver::optimize_for(unit.module(), settings, self.facts.as_ref(), Some(&machine))
+                .and_then(|remarks| unit.take_errors().map(|()| remarks))
+                .map_err(|cause| self.failure(cause))?;
         (unit.verify()).map_err(|cause| {
             self.failure(format!(
                 "internal error: the optimized IR is invalid: {cause}"

@@ -92,6 +92,11 @@ bool ptxopt_or_is_add(Instruction *Or) {
 
 bool ptxopt_is_speculatable(Instruction *I) { return isSafeToSpeculativelyExecute(I); }
 
+bool ptxopt_may_modify(Workspace *W, Instruction *Writer, Instruction *Load) {
+  auto &Aliasing = result<AAManager>(W, Load->getFunction());
+  return isModSet(Aliasing.getModRefInfo(Writer, MemoryLocation::get(Load)));
+}
+
 bool ptxopt_types_differ(Workspace *W, Instruction *A, Instruction *B) {
   Function *F = A->getFunction();
   SimpleAAQueryInfo Query(result<AAManager>(W, F));

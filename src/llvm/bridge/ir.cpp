@@ -24,6 +24,8 @@ enum class Flag : unsigned {
   Writes,
   Contract
 };
+// In the order of `FastMath` in value.rs.
+enum class FastMath : unsigned { Reassociation, Reciprocal, Approximation };
 // In the order of `RemarkKind` in diagnostics.rs.
 enum class RemarkKind : unsigned { Done, Missed, Fact };
 
@@ -63,6 +65,22 @@ bool ptxopt_has_flag(Value *V, Flag Which) {
     return I && I->mayWriteToMemory();
   }
   return false;
+}
+
+bool ptxopt_allows(Value *V, FastMath Licence) {
+  auto *I = dyn_cast<Instruction>(V);
+  if (!I || !isa<FPMathOperator>(I))
+    return false;
+  // Before LLVM 22, this attribute stands for every flag.
+  if (I->getFunction()->getFnAttribute("unsafe-fp-math").getValueAsBool())
+    return true;
+  return Licence == FastMath::Reassociation ? I->hasAllowReassoc()
+         : Licence == FastMath::Reciprocal  ? I->hasAllowReciprocal()
+                                            : I->hasApproxFunc();
+}
+
+bool ptxopt_has_scope(Instruction *Access, const char *Name) {
+  return getAtomicSyncScopeID(Access) == Access->getContext().getOrInsertSyncScopeID(Name);
 }
 
 bool ptxopt_call_returns(CallBase *Call) { return Call->willReturn(); }
@@ -161,6 +179,8 @@ void ptxopt_merge_definitions(Instruction *Original, Value *const *Copies, Basic
 Function *ptxopt_clone_function(Function *F) {
   ValueToValueMapTy Map;
   Function *Clone = CloneFunction(F, Map);
+  Clone->removeFromParent();
+  F->getParent()->getFunctionList().insertAfter(F->getIterator(), Clone);
   Clone->setComdat(nullptr);
   Clone->setVisibility(GlobalValue::DefaultVisibility);
   Clone->setLinkage(GlobalValue::InternalLinkage);

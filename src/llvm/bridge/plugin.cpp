@@ -7,8 +7,8 @@
 using namespace llvm;
 
 // Defined in entry.rs.
-extern "C" bool ptxopt_run_pass(Module *M, const char *Name, const char *Flag,
-                                const char *Parameters);
+extern "C" bool ptxopt_run_pass(Module *M, TargetMachine *Machine, const char *Name,
+                                const char *Flag, const char *Parameters);
 extern "C" void ptxopt_require_matching_host();
 
 namespace {
@@ -27,8 +27,16 @@ constexpr Stage Stages[] = {
     {"ptx-widen-loads", "PtxWidenLoadsPass"},
     {"print<ptx-memory>", "PtxMemoryPrinterPass"},
     {"ptx-launch-facts", "PtxLaunchFactsPass"},
+    {"ptx-unoptimized", "PtxUnoptimizedPass"},
 };
-constexpr size_t Everything = 0, Repair = 1;
+constexpr size_t Everything = 0, Repair = 1, Unoptimized = 8;
+
+// PassBuilder has no accessor for its TargetMachine, but an explicit instantiation may name it.
+TargetMachine *machineOf(PassBuilder &Builder);
+template <TargetMachine *PassBuilder::*Member> struct MachineAccess {
+  friend TargetMachine *machineOf(PassBuilder &Builder) { return Builder.*Member; }
+};
+template struct MachineAccess<&PassBuilder::TM>;
 
 // The first thing that runs. Another LLVM would hang or crash on registering the option below.
 [[maybe_unused]] const bool HostMatches = (ptxopt_require_matching_host(), true);
@@ -38,9 +46,11 @@ const cl::opt<std::string> *const OptionsFlag = new cl::opt<std::string>(
     "ptx-load-opt", cl::value_desc("a;b"), cl::desc("Options of the ptx-load-opt plugin"));
 
 template <size_t Index> struct StagePass : PassInfoMixin<StagePass<Index>> {
+  TargetMachine *Machine;
   std::string Parameters;
 
-  explicit StagePass(StringRef Parameters = "") : Parameters(Parameters.str()) {}
+  explicit StagePass(TargetMachine *Machine, StringRef Parameters = "")
+      : Machine(Machine), Parameters(Parameters.str()) {}
 
   static StringRef name() { return Stages[Index].Class; }
 
@@ -52,7 +62,7 @@ template <size_t Index> struct StagePass : PassInfoMixin<StagePass<Index>> {
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
     bool Changed =
-        ptxopt_run_pass(&M, Stages[Index].Name, OptionsFlag->c_str(), Parameters.c_str());
+        ptxopt_run_pass(&M, Machine, Stages[Index].Name, OptionsFlag->c_str(), Parameters.c_str());
     return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
   }
 };
@@ -61,12 +71,12 @@ template <size_t Index> void registerStage(PassBuilder &Builder) {
   if (auto *Callbacks = Builder.getPassInstrumentationCallbacks())
     Callbacks->addClassToPassName(Stages[Index].Class, Stages[Index].Name);
   Builder.registerPipelineParsingCallback(
-      [](StringRef Text, ModulePassManager &Passes, ArrayRef<PassBuilder::PipelineElement>) {
+      [Machine = machineOf(Builder)](StringRef Text, ModulePassManager &Passes, ArrayRef<PassBuilder::PipelineElement>) {
         if (!Text.consume_front(Stages[Index].Name))
           return false;
         if (!Text.empty() && !(Text.consume_front("<") && Text.consume_back(">")))
           return false;
-        Passes.addPass(StagePass<Index>(Text));
+        Passes.addPass(StagePass<Index>(Machine, Text));
         return true;
       });
   if constexpr (Index + 1 < std::size(Stages))
@@ -83,19 +93,22 @@ template <size_t Index> void registerStage(PassBuilder &Builder) {
 
 extern "C" void ptxopt_register(PassBuilder &Builder) {
   registerStage<0>(Builder);
+  TargetMachine *Machine = machineOf(Builder);
 
   // A false `noalias` must go before any pass exploits it.
-  auto Early = [](ModulePassManager &Passes, OptimizationLevel Level, auto...) {
+  auto Early = [=](ModulePassManager &Passes, OptimizationLevel Level, auto...) {
     if (Level != OptimizationLevel::O0)
-      Passes.addPass(StagePass<Repair>());
+      Passes.addPass(StagePass<Repair>(Machine));
   };
   Builder.registerPipelineEarlySimplificationEPCallback(Early);
   Builder.registerFullLinkTimeOptimizationEarlyEPCallback(Early);
 
   // Everything else runs last, where no later pass can merge a fast copy with its fallback.
-  auto Last = [](ModulePassManager &Passes, OptimizationLevel Level, auto... Phase) {
-    if (Level != OptimizationLevel::O0 && !isPreLink(Phase...))
-      Passes.addPass(StagePass<Everything>());
+  auto Last = [=](ModulePassManager &Passes, OptimizationLevel Level, auto... Phase) {
+    if (Level == OptimizationLevel::O0)
+      Passes.addPass(StagePass<Unoptimized>(Machine));
+    else if (!isPreLink(Phase...))
+      Passes.addPass(StagePass<Everything>(Machine));
   };
   Builder.registerOptimizerLastEPCallback(Last);
   Builder.registerFullLinkTimeOptimizationLastEPCallback(Last);

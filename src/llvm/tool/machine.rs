@@ -1,6 +1,7 @@
 //! The NVPTX back end, set up as `llc` sets it up.
 
-use std::ffi::c_char;
+use std::ffi::{c_char, c_int};
+use std::mem::ManuallyDrop;
 use std::ptr::null_mut;
 use std::sync::Once;
 
@@ -15,6 +16,8 @@ const TRIPLE: &str = "nvptx64-nvidia-cuda";
 
 unsafe extern "C" {
     fn ptxopt_knows_chip(machine: LLVMTargetMachineRef, name: *const c_char) -> bool;
+    fn ptxopt_machine_level(machine: LLVMTargetMachineRef) -> c_int;
+    fn ptxopt_copy_options(to: LLVMTargetMachineRef, from: LLVMTargetMachineRef);
 }
 
 pub struct Machine(pub(super) LLVMTargetMachineRef);
@@ -28,6 +31,50 @@ impl Machine {
         features: &str,
         is_aggressive: bool,
     ) -> Result<Machine, String> {
+        Machine::at_level(triple, chip, features, if is_aggressive { 3 } else { 2 })
+    }
+
+    /// # Safety
+    /// `raw` is null, or outlives the result.
+    pub(in crate::llvm) unsafe fn borrowed(
+        raw: LLVMTargetMachineRef,
+    ) -> Option<ManuallyDrop<Machine>> {
+        (!raw.is_null()).then(|| ManuallyDrop::new(Machine(raw)))
+    }
+
+    /// A machine for this chip, with the level and the options of `model`. `opt` has no level, and
+    /// then gets `llc`'s default.
+    pub(crate) fn like(
+        model: Option<&Machine>,
+        triple: &str,
+        chip: &str,
+        features: &str,
+    ) -> Result<Machine, String> {
+        let level = model.map(Machine::level).filter(|&level| level > 0);
+        let machine = Machine::at_level(triple, chip, features, level.unwrap_or(2))?;
+        if let Some(model) = model {
+            unsafe { ptxopt_copy_options(machine.0, model.0) }
+        }
+        Ok(machine)
+    }
+
+    /// As after `-O`.
+    pub(crate) fn level(&self) -> i32 {
+        unsafe { ptxopt_machine_level(self.0) }
+    }
+
+    /// The chip and the features; each may be empty.
+    pub(crate) fn subtarget(&self) -> (String, String) {
+        unsafe {
+            let chip = take_message(LLVMGetTargetMachineCPU(self.0));
+            (
+                chip,
+                take_message(LLVMGetTargetMachineFeatureString(self.0)),
+            )
+        }
+    }
+
+    fn at_level(triple: &str, chip: &str, features: &str, level: i32) -> Result<Machine, String> {
         static START: Once = Once::new();
         START.call_once(|| unsafe {
             LLVMInitializeNVPTXTargetInfo();
@@ -36,9 +83,10 @@ impl Machine {
             LLVMInitializeNVPTXAsmPrinter();
         });
         let triple = c_string(if triple.is_empty() { TRIPLE } else { triple });
-        let level = match is_aggressive {
-            true => LLVMCodeGenOptLevel::LLVMCodeGenLevelAggressive,
-            false => LLVMCodeGenOptLevel::LLVMCodeGenLevelDefault,
+        let level = match level {
+            1 => LLVMCodeGenOptLevel::LLVMCodeGenLevelLess,
+            2 => LLVMCodeGenOptLevel::LLVMCodeGenLevelDefault,
+            _ => LLVMCodeGenOptLevel::LLVMCodeGenLevelAggressive,
         };
         let (mut target, mut error) = (null_mut(), null_mut());
         unsafe {

@@ -1,5 +1,5 @@
 //! LLVM for a program that is its own host: reading modules, running pipelines and making PTX.
-//! The plugin uses none of this.
+//! The plugin uses it only to try candidates on ptxas.
 
 mod machine;
 mod process;

@@ -156,33 +156,52 @@ impl Unit {
     /// A copy that holds only this function and what it needs.
     pub fn extract(&self, name: &str) -> Result<Unit, String> {
         let copy = self.clone();
-        let is_other = |f: &Function| !f.is_declaration() && f.name() != name;
-        let mut linkages = Vec::new();
-        for function in copy.module().functions() {
-            linkages.push((function.name(), unsafe { LLVMGetLinkage(function.0) }));
-            if !function.is_declaration() {
-                let linkage = match is_other(&function) {
-                    true => LLVMLinkage::LLVMInternalLinkage,
-                    false => LLVMLinkage::LLVMExternalLinkage,
-                };
-                unsafe { LLVMSetLinkage(function.0, linkage) };
-            }
+        copy.retain(|function| function.name() == name)?;
+        Ok(copy)
+    }
+
+    /// Deletes all but these functions and what they need.
+    pub(crate) fn retain(&self, is_wanted: impl Fn(Function) -> bool) -> Result<(), String> {
+        let mut others = Vec::new();
+        for function in self
+            .module()
+            .functions()
+            .filter(|each| !each.is_declaration())
+        {
+            let linkage = match is_wanted(function) {
+                true => LLVMLinkage::LLVMExternalLinkage,
+                false => {
+                    others.push((function.name(), unsafe { LLVMGetLinkage(function.0) }));
+                    LLVMLinkage::LLVMInternalLinkage
+                }
+            };
+            unsafe { LLVMSetLinkage(function.0, linkage) };
         }
         // These lists would keep every kernel that is `static` or a template.
         for list in [c"llvm.used", c"llvm.compiler.used"] {
-            let list = unsafe { LLVMGetNamedGlobal(copy.raw, list.as_ptr()) };
+            let list = unsafe { LLVMGetNamedGlobal(self.raw, list.as_ptr()) };
             if !list.is_null() {
                 unsafe { LLVMDeleteGlobal(list) };
             }
         }
-        copy.run_passes("globaldce", None, false)?;
+        self.run_passes("globaldce", None, false)?;
         // Linkage decides how a callee gets its arguments.
-        for (name, linkage) in linkages {
-            if let Some(kept) = copy.module().function(&name).filter(is_other) {
+        for (name, linkage) in others {
+            if let Some(kept) = self.module().function(&name) {
                 unsafe { LLVMSetLinkage(kept.0, linkage) };
             }
         }
-        Ok(copy)
+        Ok(())
+    }
+}
+
+impl Module {
+    /// Bitcode from which the back end makes the same code as from the module itself.
+    pub(crate) fn exact_bitcode(self) -> Vec<u8> {
+        unsafe extern "C" {
+            fn ptxopt_exact_bitcode(module: LLVMModuleRef) -> LLVMMemoryBufferRef;
+        }
+        unsafe { take_buffer(ptxopt_exact_bitcode(self.0)) }
     }
 }
 

@@ -3,7 +3,7 @@
 mod cuda;
 mod ir;
 mod mlir;
-mod tools;
+pub mod tools;
 
 use std::ffi::OsString;
 use std::io::Read;
@@ -12,7 +12,7 @@ use std::{fs, io};
 
 use anyhow::{Context, Error, Result, bail, ensure};
 use ptx_load_opt::llvm::tool::Unit;
-use ptx_load_opt::options::Options;
+use ptx_load_opt::options::Settings;
 use ptx_load_opt::plan::choices::Choices;
 use ptx_load_opt_timer::files;
 
@@ -45,7 +45,8 @@ pub struct Arguments {
     #[arg(short = 'O', value_name = "LEVEL", value_parser = clap::value_parser!(u8).range(..=3))]
     level: Option<u8>,
     /// The plugin's options, applied after those in PTX_LOAD_OPT:
-    /// guards=profitable|always|never; hints=auto|off; assume-noalias; assume-align=N
+    /// guards=profitable|always|never; hints=auto|off; assume-noalias; assume-align=N;
+    /// max-registers=N; ptxas=PROGRAM|off [default: the one in CUDA_PATH or on PATH]
     #[arg(long, value_name = "A;B", verbatim_doc_comment)]
     options: Vec<String>,
     /// Facts from ptx-launch-facts, in place of the input's own launch sites
@@ -97,18 +98,23 @@ impl Arguments {
             })
     }
 
-    /// The optimizer's options. The plan is read here too, so that a mistake in it shows at once.
-    pub fn options(&self, plan: Option<&Path>) -> Result<Options> {
-        let mut options = Options::from_environment().map_err(Error::msg)?;
+    /// The optimizer's settings. The plan is read here too, so that a mistake in it shows at once.
+    pub fn settings(&self, plan: Option<&Path>) -> Result<Settings> {
+        let mut settings = Settings::from_environment().map_err(Error::msg)?;
         for text in &self.options {
-            options.apply(text).map_err(Error::msg)?;
+            settings.apply(text).map_err(Error::msg)?;
         }
-        options.facts = self.facts.clone().or(options.facts);
-        options.plan = plan.map(Path::to_owned).or(options.plan);
-        if let Some(plan) = options.plan.as_deref().filter(|plan| plan.is_file()) {
+        settings.options.facts = self.facts.clone().or(settings.options.facts);
+        settings.options.plan = plan.map(Path::to_owned).or(settings.options.plan);
+        if let Some(plan) = settings
+            .options
+            .plan
+            .as_deref()
+            .filter(|plan| plan.is_file())
+        {
             Choices::read(plan).map_err(Error::msg)?;
         }
-        Ok(options)
+        Ok(settings)
     }
 
     fn bytes(&self) -> io::Result<Vec<u8>> {

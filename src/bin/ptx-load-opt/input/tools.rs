@@ -33,6 +33,17 @@ pub fn cuda_toolkit() -> Option<OsString> {
         .find(|path| !path.is_empty())
 }
 
+/// The ptxas of that toolkit; else one on `PATH` or in the usual place.
+pub fn ptxas() -> Option<PathBuf> {
+    let toolkit = cuda_toolkit().map(|folder| Path::new(&folder).join("bin"));
+    let path = env::var_os("PATH").unwrap_or_default();
+    let folders = toolkit.into_iter().chain(env::split_paths(&path));
+    let mut candidates = folders
+        .chain(["/usr/local/cuda/bin".into()])
+        .map(|folder| folder.join("ptxas"));
+    candidates.find(|program| program.is_file())
+}
+
 /// A path that no tool takes for an option or a response file.
 pub fn operand(path: &Path) -> PathBuf {
     match path.as_os_str().as_encoded_bytes().first() {

@@ -13,7 +13,7 @@ use ptx_load_opt::analysis::given::{Slot, Source};
 use ptx_load_opt::analysis::summary::callees;
 use ptx_load_opt::llvm::tool::demangle;
 use ptx_load_opt::llvm::{self, Module};
-use ptx_load_opt::options::Options;
+use ptx_load_opt::options::Ptxas;
 use ptx_load_opt::remarks::{Remark, RemarkKind};
 use ptx_load_opt_timer::files;
 use serde::Serialize;
@@ -24,6 +24,9 @@ use loads::{Form, Load, Ptx};
 
 /// Rises when a field is removed or changes its meaning.
 const SCHEMA_VERSION: u32 = 1;
+
+/// Between a function's name and what tells its copies apart.
+const COPY_MARK: &str = "_$_ptx_$_";
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -136,15 +139,15 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 }
 
 fn gather(arguments: &Arguments) -> Result<Report> {
-    let options = arguments.input.options(arguments.plan.as_deref())?;
+    let settings = arguments.input.settings(arguments.plan.as_deref())?;
     let request = Request {
         wants_lines: true,
         ..Request::default()
     };
-    let program = Program::load(&arguments.input, &options, request)?;
+    let program = Program::load(&arguments.input, &settings, request)?;
     let stock = program.stock()?;
     let symbols = program.select(&program::kernels(stock.module()), &arguments.kernel)?;
-    let (optimized, mut remarks) = program.optimize(&options)?;
+    let (optimized, mut remarks) = program.optimize(&settings)?;
     // MLIR's tools get the input that way.
     let locations = remarks.iter_mut().flat_map(|remark| &mut remark.location);
     for at in locations.filter(|at| at.file == "<stdin>") {
@@ -152,11 +155,10 @@ fn gather(arguments: &Arguments) -> Result<Report> {
     }
     remarks.splice(..0, program.repairs.clone());
     // The optimizer does not describe the pointers of a kernel that the plan leaves alone.
-    let unplanned = options.plan.is_some().then(|| {
-        program.optimize(&Options {
-            plan: None,
-            ..options.clone()
-        })
+    let unplanned = settings.options.plan.is_some().then(|| {
+        let mut without = settings.clone();
+        (without.options.plan, without.ptxas) = (None, Ptxas::Off);
+        program.optimize(&without)
     });
     let unplanned = unplanned.transpose()?.map(|(_, remarks)| remarks);
     let warnings = optimized.take_warnings();
@@ -233,15 +235,19 @@ fn reach(module: Module, symbol: &str) -> BTreeSet<String> {
 
 /// A function's name before it was cloned for a calling context.
 fn original(symbol: &str) -> &str {
-    symbol.split("_$_ptx_$_").next().unwrap_or(symbol)
+    symbol.split(COPY_MARK).next().unwrap_or(symbol)
 }
 
 fn device_notes(kernel: &str, remarks: &[Remark], stock: Module, optimized: Module) -> Vec<Note> {
     let (before, after) = (reach(stock, kernel), reach(optimized, kernel));
     let is_relevant = |Remark { function, name, .. }: &&Remark| {
+        // A private copy has its original's name until the optimizer is done.
+        let is_called = after
+            .iter()
+            .any(|each| each.trim_end_matches(COPY_MARK) == function);
         let was_inlined =
             || optimized.function(function).is_none() && before.contains(original(function));
-        *name != "Pointer" && (after.contains(function) || was_inlined())
+        *name != "Pointer" && (is_called || was_inlined())
     };
     let note = |remark: &Remark| Note {
         function: (remark.function != kernel).then(|| names::short(original(&remark.function))),

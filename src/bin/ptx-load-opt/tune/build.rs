@@ -8,7 +8,7 @@ use std::{fs, thread};
 
 use anyhow::{Context, Error, Result};
 use ptx_load_opt::llvm::tool::Unit;
-use ptx_load_opt::options::Options;
+use ptx_load_opt::options::Settings;
 use ptx_load_opt::plan::choices::{Choices, KernelChoices};
 use ptx_load_opt_timer::{
     Budget, Candidate, Folder, Kernel, Manifest, Measured, judge, progress_bar,
@@ -35,7 +35,7 @@ type Run<'a> = Vec<(usize, &'a KernelChoices)>;
 
 pub struct Builder<'a> {
     pub program: &'a Program,
-    pub options: &'a Options,
+    pub settings: &'a Settings,
     pub folder: &'a Folder,
     /// In the order of the manifest's kernels.
     pub subjects: &'a [Subject],
@@ -217,11 +217,9 @@ impl Builder<'_> {
         }
         let file = tempfile::NamedTempFile::new().context("cannot create a temporary file")?;
         fs::write(&file, plan.to_string())?;
-        let options = Options {
-            plan: Some(file.path().to_owned()),
-            ..self.options.clone()
-        };
-        self.split(&self.program.optimize(&options)?.0, run)
+        let mut settings = self.settings.clone();
+        settings.options.plan = Some(file.path().to_owned());
+        self.split(&self.program.optimize(&settings)?.0, run)
     }
 
     /// Each kernel as it is without the optimizer, to check all other candidates against.

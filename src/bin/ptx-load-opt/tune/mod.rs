@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::{env, fs, thread};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use ptx_load_opt::options::Options;
+use ptx_load_opt::options::{Ptxas, Settings};
 use ptx_load_opt::plan::choices::{Choices, KernelChoices};
 use ptx_load_opt_gpu::launch::Launch;
 use ptx_load_opt_timer::{
@@ -99,9 +99,12 @@ impl Arguments {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let Arguments { input, timing, .. } = arguments;
     let budget = Budget::seconds(timing.budget);
-    let options = input.options(None)?;
+    let mut settings = input.settings(None)?;
+    if let (Ptxas::Unstated, Some(program)) = (&settings.ptxas, &timing.ptxas) {
+        settings.ptxas = Ptxas::Program(program.clone());
+    }
     ensure!(
-        options.plan.is_none(),
+        settings.options.plan.is_none(),
         "tune makes a plan of its own; remove the option plan="
     );
     let launches = arguments.launches()?;
@@ -111,7 +114,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             let inputs = [
                 Some(&input.file),
                 arguments.launches.as_ref(),
-                options.facts.as_ref(),
+                settings.options.facts.as_ref(),
             ];
             files::check_output(
                 &timing.output,
@@ -126,16 +129,16 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         arch: timer.as_ref().map(Timer::arch),
         ..Request::default()
     };
-    let program = Program::load(input, &options, request)?;
+    let program = Program::load(input, &settings, request)?;
     let (symbols, subjects, launches_of) =
-        subjects(&program, &options, &launches, &arguments.kernel)?;
+        subjects(&program, &settings, &launches, &arguments.kernel)?;
 
     let folder = arguments.folder();
     folder.create()?;
     let cores = thread::available_parallelism().map_or(1, usize::from);
     let builder = Builder {
         program: &program,
-        options: &options,
+        settings: &settings,
         folder: &folder,
         subjects: &subjects,
         symbols: &symbols,
@@ -176,11 +179,11 @@ type Subjects = (Vec<String>, Vec<Subject>, Vec<Vec<Launch>>);
 
 fn subjects(
     program: &Program,
-    options: &Options,
+    settings: &Settings,
     launches: &Launches,
     filter: &[String],
 ) -> Result<Subjects> {
-    let (unit, remarks) = program.optimize(options)?;
+    let (unit, remarks) = program.optimize(settings)?;
     let kernels = program::kernels(unit.module());
     let (symbols, selected) = (
         program.select(&kernels, &[])?,
@@ -236,7 +239,7 @@ fn resume(
 ) -> Result<(Manifest, Vec<KernelChoices>)> {
     let Builder {
         program,
-        options,
+        settings,
         folder,
         subjects,
         ..
@@ -258,12 +261,12 @@ fn resume(
 
     let this_program = env::current_exe().and_then(fs::read).unwrap_or_default();
     let symbols: Vec<&String> = subjects.iter().map(|subject| &subject.symbol).collect();
-    let settings = format!("{options:?} {:?}", program.facts);
+    let choices = format!("{settings:?} {:?}", program.facts);
     let fingerprint = Folder::digest((
         this_program,
         &program.bitcode,
         &program.target,
-        settings,
+        choices,
         &launches.text,
         symbols,
     ));

@@ -1,0 +1,56 @@
+//! Keeps the choice of which products are fused with which sums, and so the last bits of results.
+//!
+//! Any product may fuse, whatever its flags. The back end chooses by what it sees:
+//!
+//! - llc fuses a sum with a product of its block. Of two, it takes the one with fewer uses. From
+//!   LLVM 22 on, it also takes a product with one use from another block.
+//! - ptxas fuses what llc has left, and what is in assembly, if all uses of the product are sums. It
+//!   looks across blocks only for a product with a constant, and across iterations where it unrolls.
+//! - Neither looks through memory, a call, or a phi with several inputs.
+//!
+//! The plugin does not predict that choice. It shows the back end the same arithmetic as stock does:
+//! no new way leads from a product to a sum, none is cut, and no product gains or loses a use.
+//! Where a change would open a way or make two products equal, the value passes through a *seal*,
+//! which hides where it came from. Where a seal is not enough, the change is not made.
+//!
+//! `twins` covers tags, merges and `noalias`, `seams` covers fast copies, and `unrolling` the loops
+//! in which only ptxas knows what stock does.
+
+mod arithmetic;
+mod fusions;
+pub(crate) mod seams;
+pub(crate) mod twins;
+pub(crate) mod unrolling;
+
+pub(crate) use arithmetic::{is_fusable, is_sum};
+pub use arithmetic::{is_product, sums};
+pub(crate) use fusions::Fusions;
+#[doc(hidden)]
+pub use fusions::Fusions as LoneProducts;
+
+use super::region::Region;
+use super::streams::Stream;
+use crate::llvm::Value;
+
+/// How well a seal must hide.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Strength {
+    /// From llc. It costs no instruction.
+    Soft,
+    /// From ptxas too, for one instruction.
+    Hard,
+}
+
+/// A seal in front of one operand of an instruction.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Seal {
+    pub operand: usize,
+    pub strength: Strength,
+    /// Whether the instructions of a block that have the same operand must go on sharing it.
+    pub is_shared: bool,
+}
+
+/// A sum whose rounding a copy might change.
+pub fn disturbed(region: &Region, streams: &[Stream], fusions: &LoneProducts) -> Option<Value> {
+    seams::find(region, streams, fusions, false).err()
+}

@@ -1,0 +1,164 @@
+//! Finds each kernel's room by trying its candidates on ptxas.
+//!
+//! A trial transforms a copy of the module, compiles that as the host will, and assembles it. A
+//! candidate fits if the largest block that stock can launch still launches, nothing more is spilled
+//! and, where the kernel may wait for other blocks, as many warps are resident. One that does not is
+//! tried again under a cap, then with smaller batches, then with no fast copies, and last left
+//! alone. The plugin is deterministic, so the real module then gets the code that was measured.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use indexmap::IndexMap;
+
+use super::ptxas::Usage;
+use super::run::{has_callees, skipped};
+use super::trials::{Candidate, Trials};
+use super::{Host, Job};
+use crate::analysis::kernels::Kernels;
+use crate::analysis::occupancy;
+use crate::llvm::{Function, Module};
+use crate::plan::room::{Effort, Room};
+use crate::remarks::{Remark, RemarkKind, Remarks};
+
+/// The room of each kernel, by its name; `None` where nothing fits.
+pub(super) struct Fitted(IndexMap<String, Option<Room>>);
+
+impl Fitted {
+    pub fn room(&self, kernel: Function) -> Option<Room> {
+        self.0.get(&kernel.name()).copied().flatten()
+    }
+}
+
+impl Candidate {
+    /// The most registers that it may take.
+    fn ceiling(&self, stock: Usage) -> i64 {
+        match self.may_wait {
+            true => occupancy::most_registers(occupancy::resident_warps(stock.registers)),
+            false if self.has_own_limit => occupancy::MAX_REGISTERS,
+            false => occupancy::most_registers(occupancy::largest_block(stock.registers)),
+        }
+    }
+
+    fn fits(&self, usage: Usage, stock: Usage) -> bool {
+        usage.registers <= self.ceiling(stock) && usage.spilled_bytes <= stock.spilled_bytes
+    }
+
+    /// The room to try after `failed`.
+    fn next(&self, failed: Room, stock: Usage) -> Option<Room> {
+        let (effort, cap) = match failed.effort {
+            effort if failed.cap.is_none() && !self.has_own_limit => {
+                (effort, Some(self.ceiling(stock)))
+            }
+            Effort::Full => (Effort::SmallBatches, None),
+            Effort::SmallBatches => (Effort::NoCopies, None),
+            Effort::NoCopies => return None,
+        };
+        Some(Room {
+            effort,
+            cap,
+            ..failed
+        })
+    }
+}
+
+/// `None` if no GPU is named, so that there is nothing to assemble for.
+pub(super) fn search(
+    module: Module,
+    job: &Job<'_>,
+    program: &Path,
+    host: Host<'_>,
+    remarks: &mut Remarks,
+) -> Result<Option<Fitted>, String> {
+    let Some(trials) = Trials::new(module, job, program, host)? else {
+        module.report_warning(
+            "ptx-load-opt: ptxas is not asked, because neither the IR nor -mcpu names a GPU",
+        );
+        return Ok(None);
+    };
+    let rolled = trials.staying_rolled()?;
+    let first = |name: String| {
+        let room = Room {
+            is_measured: true,
+            stays_rolled: rolled.contains(&name),
+            ..Room::default()
+        };
+        (name, Some(room))
+    };
+    let kernels = Kernels::find(module);
+    let entries = module
+        .functions()
+        .filter(|&each| !each.is_declaration() && kernels.is_entry(each));
+    let mut rooms: IndexMap<String, Option<Room>> =
+        entries.map(Function::name).map(first).collect();
+    let mut unsettled = Fitted(rooms.clone());
+    let mut stock: HashMap<String, Usage> = HashMap::new();
+    // The usage of each kernel's first candidate that did not fit.
+    let mut rejected: IndexMap<String, Usage> = IndexMap::new();
+    loop {
+        let (unit, candidates) = trials.transform(|kernel| unsettled.room(kernel))?;
+        let names: Vec<&String> = candidates.iter().map(|each| &each.name).collect();
+        let measured = trials.assemble(unit, &names)?.usage;
+        // What fits beside the leanest kernel fits beside any.
+        let in_doubt = |each: &&Candidate| !each.fits(measured[&each.name], Usage::default());
+        let doubtful: Vec<&Candidate> = candidates.iter().filter(in_doubt).collect();
+        let names = doubtful.iter().map(|each| &each.name);
+        let unknown: Vec<&String> = names.filter(|&name| !stock.contains_key(name)).collect();
+        if !unknown.is_empty() {
+            stock.extend(trials.assemble(trials.stock()?, &unknown)?.usage);
+        }
+        unsettled.0.clear();
+        let mut disturbs_callees = false;
+        for candidate in doubtful {
+            let (name, usage) = (&candidate.name, measured[&candidate.name]);
+            log::debug!(
+                "{name}: {:?} takes {usage:?}, and stock {:?}",
+                rooms[name],
+                stock[name]
+            );
+            if !candidate.fits(usage, stock[name]) {
+                rejected.entry(name.clone()).or_insert(usage);
+                rooms[name] = rooms[name].and_then(|failed| candidate.next(failed, stock[name]));
+                unsettled.0.insert(name.clone(), rooms[name]);
+                disturbs_callees |= candidate.has_callees;
+            }
+        }
+        let callers = module
+            .functions()
+            .filter(|&each| disturbs_callees && has_callees(each));
+        unsettled
+            .0
+            .extend(callers.filter_map(|each| Some((each.name(), *rooms.get(&each.name())?))));
+        if unsettled.0.values().all(Option::is_none) {
+            break;
+        }
+    }
+    for (name, usage) in rejected {
+        let kernel = module
+            .function(&name)
+            .expect("the trials' modules are copies of this one");
+        remarks.emit(kernel, None, explain(rooms[&name], usage, stock[&name]));
+    }
+    Ok(Some(Fitted(rooms)))
+}
+
+fn explain(room: Option<Room>, rejected: Usage, stock: Usage) -> Remark {
+    let words = |usage: Usage| {
+        format!(
+            "{} registers and {} bytes of spills",
+            usage.registers, usage.spilled_bytes
+        )
+    };
+    let cause = format!(
+        "ptxas gave the best candidate {}, and stock {}",
+        words(rejected),
+        words(stock)
+    );
+    let (kind, name, outcome) = match room.map(|room| room.effort) {
+        None => return skipped(&cause, None),
+        Some(Effort::Full) => (RemarkKind::Fact, "Bounded", "capped the registers"),
+        Some(Effort::SmallBatches) => (RemarkKind::Fact, "Bounded", "halved the batches"),
+        Some(Effort::NoCopies) => (RemarkKind::Missed, "NotGuarded", "no fast copies"),
+    };
+    Remark::new(kind, name, format!("{outcome}: {cause}"))
+}

@@ -1,0 +1,107 @@
+//! Asks ptxas how many registers some kernels take, and whether they spill.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+/// How much of ptxas's complaints an error repeats.
+const MAX_QUOTED_LINES: usize = 5;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Usage {
+    pub registers: i64,
+    /// Spill stores in the kernel and its callees.
+    pub spilled_bytes: i64,
+}
+
+#[derive(Default)]
+pub(super) struct Assembled {
+    /// By the name of each kernel.
+    pub usage: HashMap<String, Usage>,
+    pub cubin: Vec<u8>,
+}
+
+pub(super) struct Assembler<'a> {
+    pub program: &'a Path,
+    pub flags: Vec<String>,
+}
+
+impl Assembler<'_> {
+    pub fn assemble(&self, ptx: &str, is_relocatable: bool) -> Result<Assembled, String> {
+        let name = self.program.display();
+        let unwritable = |error| format!("cannot write a temporary file for ptxas: {error}");
+        let folder = tempfile::tempdir().map_err(unwritable)?;
+        let input = folder.path().join("candidate.ptx");
+        fs::write(&input, ptx).map_err(unwritable)?;
+        let output = Command::new(self.program)
+            .args(&self.flags)
+            .args(is_relocatable.then_some("-c"))
+            .arg("-v")
+            .arg(&input)
+            .arg("-o")
+            .arg(input.with_extension("cubin"))
+            .stdin(Stdio::null())
+            .output()
+            .map_err(|error| format!("cannot run ptxas={name}: {error}"))?;
+        let log = String::from_utf8_lossy(&[output.stderr, output.stdout].concat()).into_owned();
+        if !output.status.success() {
+            let complaints = log.lines().filter(|line| !line.starts_with("ptxas info"));
+            let quoted: String = complaints
+                .take(MAX_QUOTED_LINES)
+                .map(|line| format!("\n{line}"))
+                .collect();
+            return Err(format!("ptxas={name} failed ({}){quoted}", output.status));
+        }
+        let unreadable = |error| format!("ptxas={name} wrote no cubin: {error}");
+        Ok(Assembled {
+            usage: parse(&log),
+            cubin: fs::read(input.with_extension("cubin")).map_err(unreadable)?,
+        })
+    }
+}
+
+fn parse(log: &str) -> HashMap<String, Usage> {
+    let number_before = |text: &str| text.rsplit(' ').next()?.parse::<i64>().ok();
+    let kernel = |text: &str| {
+        let (name, rest) = text.split_once('\'')?;
+        let registers = number_before(rest.split_once(" registers")?.0)?;
+        let spills = rest.match_indices(" bytes spill stores");
+        let spilled_bytes = spills
+            .filter_map(|(end, _)| number_before(&rest[..end]))
+            .sum();
+        Some((
+            name.to_owned(),
+            Usage {
+                registers,
+                spilled_bytes,
+            },
+        ))
+    };
+    log.split("Compiling entry function '")
+        .skip(1)
+        .filter_map(kernel)
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_callee_spills_for_its_kernel() {
+        let found = parse(
+            "ptxas info    : Compiling entry function 'a' for 'sm_90'
+             ptxas info    : Function properties for a
+                 104 bytes stack frame, 8 bytes spill stores, 4 bytes spill loads
+             ptxas info    : Used 64 registers, used 0 barriers
+             ptxas info    : Function properties for callee
+                 0 bytes stack frame, 200 bytes spill stores, 200 bytes spill loads
+             ptxas info    : Compiling entry function 'b' for 'sm_90'
+                 0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads
+             ptxas info    : Used 8 registers",
+        );
+        let pair = |name: &str| (found[name].registers, found[name].spilled_bytes);
+        assert_eq!([pair("a"), pair("b")], [(64, 208), (8, 0)]);
+    }
+}

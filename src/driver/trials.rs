@@ -1,0 +1,184 @@
+//! Transforms copies of a module, and compiles and assembles them as the host will the real one.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use super::ptxas::{Assembled, Assembler};
+use super::run::{self, Run, has_callees};
+use super::{Host, Job};
+use crate::llvm::tool::{Machine, Unit};
+use crate::llvm::{Function, Module, Place, Value, space};
+use crate::plan::room::Room;
+use crate::remarks::Remarks;
+
+/// A changed kernel of one trial.
+pub(super) struct Candidate {
+    pub name: String,
+    pub may_wait: bool,
+    /// Its callees may be shared, and so change with the room of another kernel.
+    pub has_callees: bool,
+    pub has_own_limit: bool,
+}
+
+pub(super) struct Trials<'t> {
+    job: &'t Job<'t>,
+    bitcode: Vec<u8>,
+    machine: Machine,
+    assembler: Assembler<'t>,
+}
+
+impl<'t> Trials<'t> {
+    /// `None` if no GPU is named, so that there is nothing to assemble for.
+    pub fn new(
+        module: Module,
+        job: &'t Job<'t>,
+        program: &'t Path,
+        host: Host<'_>,
+    ) -> Result<Option<Trials<'t>>, String> {
+        let (chip, features) = host.machine.map(Machine::subtarget).unwrap_or_default();
+        let or_stated = |given: String, attribute: &str| {
+            let stated = || {
+                module
+                    .functions()
+                    .find_map(|each| each.attribute_text(Place::Function, attribute))
+            };
+            Some(given)
+                .filter(|text| !text.is_empty())
+                .or_else(stated)
+                .unwrap_or_default()
+        };
+        let (chip, features) = (
+            or_stated(chip, "target-cpu"),
+            or_stated(features, "target-features"),
+        );
+        if !chip.starts_with("sm_") {
+            return Ok(None);
+        }
+        let level = host
+            .machine
+            .map(Machine::level)
+            .filter(|&level| host.runs_ptxas && level > 0);
+        let flags = [
+            Some(format!("-arch={chip}")),
+            level.map(|level| format!("-O{level}")),
+            job.settings
+                .max_registers
+                .map(|most| format!("-maxrregcount={most}")),
+        ];
+        Ok(Some(Trials {
+            job,
+            bitcode: module.exact_bitcode(),
+            machine: Machine::like(host.machine, &module.triple(), &chip, &features)?,
+            assembler: Assembler {
+                program,
+                flags: flags.into_iter().flatten().collect(),
+            },
+        }))
+    }
+
+    /// In a context of its own, so that the host hears none of its remarks and warnings.
+    pub fn stock(&self) -> Result<Unit, String> {
+        Unit::parse(&self.bitcode, "a copy of the module")
+    }
+
+    fn run(&self, unit: &Unit) -> Result<Run<'t>, String> {
+        let launches = run::launches(unit.module(), self.job)?;
+        Ok(Run::new(
+            unit.module(),
+            self.job,
+            launches,
+            &mut Remarks::default(),
+        ))
+    }
+
+    pub fn transform(
+        &self,
+        room: impl Fn(Function) -> Option<Room>,
+    ) -> Result<(Unit, Vec<Candidate>), String> {
+        let unit = self.stock()?;
+        let run = self.run(&unit)?;
+        let describe = |&kernel: &Function| {
+            let candidate = Candidate {
+                name: kernel.name(),
+                may_wait: run.summaries.of(kernel).may_wait,
+                has_callees: has_callees(kernel),
+                has_own_limit: run.constraints(kernel).own_limit.is_some(),
+            };
+            (kernel, candidate)
+        };
+        let mut all: HashMap<Function, Candidate> = run.launches.keys().map(describe).collect();
+        let changed = run.transform(room, &mut Remarks::default());
+        Ok((
+            unit,
+            changed
+                .iter()
+                .filter_map(|kernel| all.remove(kernel))
+                .collect(),
+        ))
+    }
+
+    /// The kernels that have loops whose rounding depends on unrolling, and that ptxas assembles
+    /// to the same bytes when it is forbidden to unroll those.
+    pub fn staying_rolled(&self) -> Result<Vec<String>, String> {
+        let rolled = self.stock()?;
+        let run = self.run(&rolled)?;
+        let has_such_loops = |kernel: &Function| {
+            run.launches.contains_key(kernel)
+                && run.why_skipped(*kernel).is_none()
+                && run.keep_rolled(*kernel)
+        };
+        let names: Vec<String> = rolled
+            .module()
+            .functions()
+            .filter(has_such_loops)
+            .map(Function::name)
+            .collect();
+        let mut staying = Vec::new();
+        for name in names {
+            let forbidden = Unit::parse(&rolled.module().exact_bitcode(), &name)?;
+            if self.assemble(forbidden, &[&name])?.cubin
+                == self.assemble(self.stock()?, &[&name])?.cubin
+            {
+                staying.push(name);
+            }
+        }
+        Ok(staying)
+    }
+
+    /// Assembles these kernels of a module.
+    pub fn assemble(&self, unit: Unit, kernels: &[&String]) -> Result<Assembled, String> {
+        if kernels.is_empty() {
+            return Ok(Assembled::default());
+        }
+        // PTX allows fewer names than the IR does.
+        let mut names = HashMap::new();
+        for (number, &name) in kernels.iter().enumerate() {
+            let kernel = unit
+                .module()
+                .function(name)
+                .expect("it is one of the module's");
+            kernel.as_value().set_name(&format!("candidate_$_{number}"));
+            names.insert(kernel.name(), name);
+        }
+        unit.retain(|function| names.contains_key(&function.name()))?;
+        let is_external = |variable: Value| {
+            variable.initializer().is_none() && variable.ty().address_space() != Some(space::SHARED)
+        };
+        let is_unlinked =
+            |function: Function| function.is_declaration() && function.name().starts_with("__nv_");
+        let is_relocatable =
+            unit.module().globals().any(is_external) || unit.module().functions().any(is_unlinked);
+        let found = self
+            .assembler
+            .assemble(&self.machine.ptx(unit)?, is_relocatable)?;
+        let renamed = |(in_ptx, name): (String, &String)| {
+            let program = self.assembler.program.display();
+            let usage = found.usage.get(&in_ptx).ok_or_else(|| {
+                format!("ptxas={program} did not report the registers of `{name}`")
+            })?;
+            Ok::<_, String>((name.clone(), *usage))
+        };
+        let usage = names.into_iter().map(renamed).collect::<Result<_, _>>()?;
+        Ok(Assembled { usage, ..found })
+    }
+}
