@@ -34,9 +34,7 @@ pub(crate) struct Options {
     /// Where to keep compiled files for the next run
     #[arg(long, default_value = "target/back-end/cache")]
     cache: PathBuf,
-    /// Also compile so many files with clang alone, and require the same PTX
-    #[arg(long, default_value_t = 0, value_name = "FILES")]
-    verify: usize,
+
     /// The llvm-config of the LLVM that the plugin was built for
     #[arg(long, env = "LLVM_CONFIG", default_value = "llvm-config-22")]
     llvm_config: PathBuf,
@@ -63,6 +61,7 @@ pub(crate) struct Compiler<'a> {
     plugin_digest: String,
     plugin_options: String,
     ptx_feature: String,
+    /// Whether each instruction of the optimized IR gets a line of its own.
     has_lines: bool,
 }
 
@@ -93,8 +92,13 @@ impl<'a> Compiler<'a> {
         Ok(compiler)
     }
 
-    /// Compiles every seed, on all cores, and hands each file's batch to `then`.
-    pub fn each_batch<T: Send>(&self, then: impl Fn(Batch) -> Result<T> + Sync) -> Result<Vec<T>> {
+    /// Compiles every seed, on all cores, and hands each file's batch to `then`. The first
+    /// `verified` files are also compiled by clang alone.
+    pub fn each_batch<T: Send>(
+        &self,
+        verified: usize,
+        then: impl Fn(Batch) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
         let mut by_math = BTreeMap::<Math, Vec<Kernel>>::new();
         for kernel in self.options.seeds.clone().map(generate::kernel) {
             by_math.entry(kernel.math).or_default().push(kernel);
@@ -106,7 +110,7 @@ impl<'a> Compiler<'a> {
         // The first file of each kind leads, so that a small sample has every flag.
         files.sort_by_key(|kernels| by_math[&kernels[0].math][0].seed != kernels[0].seed);
         (files.into_iter().enumerate().par_bridge())
-            .map(|(position, kernels)| then(self.batch(kernels, position < self.options.verify)?))
+            .map(|(position, kernels)| then(self.batch(kernels, position < verified)?))
             .collect()
     }
 
@@ -127,9 +131,7 @@ impl<'a> Compiler<'a> {
         ]);
         clang.arg(format!("--cuda-gpu-arch={}", self.options.arch));
         clang.arg(format!("--cuda-path={}", self.cuda_path.display()));
-        clang
-            .args(math.flag())
-            .args(self.has_lines.then_some("-gline-tables-only"));
+        clang.args(math.flag());
         clang.args(["-o", "-"]);
         clang
     }
@@ -180,6 +182,17 @@ impl<'a> Compiler<'a> {
                 &partial,
                 execute(self.clang(folder, math).args(flags))?.stdout,
             )?;
+            if self.has_lines {
+                let mut opt = self.tool("opt", folder);
+                opt.args([
+                    "-passes=debugify",
+                    "-debugify-level=locations",
+                    "partial.bc",
+                    "-o",
+                    "-",
+                ]);
+                tools::write(&partial, execute(&mut opt)?.stdout)?;
+            }
             std::fs::rename(partial, &stock)?;
         }
         let entry = |kind: &str| folder.join(format!("{}.{kind}.cached", variant.name()));
@@ -200,6 +213,8 @@ impl<'a> Compiler<'a> {
             llc.args(["-O3", math.llc_flag(), "-o", "-"])
                 .arg(input.path());
             llc.arg(format!("-mcpu={}", self.options.arch));
+            // Or an instruction without a line would inherit the one before.
+            llc.args(self.has_lines.then_some("-use-unknown-locations=Enable"));
             Ok(execute(llc.arg(format!("-mattr={}", self.ptx_feature)))?.stdout)
         });
         let ptx = ptx.with_context(|| format!("in the variant `{}`", variant.name()))?;

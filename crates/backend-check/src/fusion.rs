@@ -1,167 +1,106 @@
-//! Checks that a variant computes each operation of the source as stock does, without running it.
+//! Checks, without running it, that every copy of an operation is fused as stock's is.
 //!
-//! A *site* is a line and column of a kernel, with the place in a header that was inlined there.
-//! An operation keeps its site in all copies of a loop. A sum that fuses anew shows as an `fma` at
-//! a site where stock has only an `add`; a product that no longer fuses, as a `mul` where stock has
-//! none. So a variant may have no pair of a site and an operation that stock lacks.
+//! Each instruction of the optimized IR gets a line of its own before the plugin runs: its *site*.
+//! Copies keep it, through llc and ptxas, and a fused operation has the site of its sum. So a sum
+//! that fuses anew is an `fma` at a site where stock has only an `add`, and the other way round.
 //!
 //! Sums and products are read from the machine code, since ptxas fuses too. Divisions and
 //! reciprocals are read from the PTX, since ptxas expands them.
+//!
+//! A site at which stock has nothing proves nothing, as equal values may be merged into either
+//! site. So which product of `a*b + c*d` fuses is not seen; in `a*b - c*d`, the sign tells.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, ensure};
 
 use crate::batch::{Batch, Build};
-use crate::ptx;
 use crate::results::{Fault, Results};
 use crate::tools::Toolkit;
+use crate::{ptx, sass};
 
 /// Fewer kernels than this may lack arithmetic by chance.
 const FEW_KERNELS: usize = 8;
+/// The line that is given to all PTX but sums and products.
+const OTHER_CODE: usize = 1;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Origin {
-    Site(String),
-    /// LLVM hoisted or merged the operation, and dropped its line.
+    Site(u32),
+    /// LLVM merged or moved the operation, and dropped its line.
     NoLine,
-    /// ptxas gave it the line of an operand, as it does when it packs two 16-bit operations.
+    /// ptxas packed two 16-bit operations into one, or gave it the line of other code.
     Unknown,
 }
 
 /// A kernel's operations, each with its origin.
 type Operations = BTreeSet<(&'static str, Origin)>;
 
-/// Reads `header.h:5:3 @[ k1.cu:7:20 ]`.
-fn origin(comment: &str) -> Origin {
-    let mut inlined = Vec::new();
-    for place in comment.split("@[") {
-        let place = place.trim_matches([' ', ']']);
-        inlined.insert(0, place.rsplit('/').next().unwrap_or(place));
-        match place.split_once(".cu:") {
-            Some((_, position)) if position.starts_with('0') => break,
-            Some(_) => return Origin::Site(inlined.join(" > ")),
-            None => {}
-        }
-    }
-    Origin::NoLine
+/// Whether a line of PTX, which may be inline assembly, has one of these floating-point opcodes.
+fn has_opcode(line: &str, opcodes: &[&str]) -> bool {
+    let is_float =
+        |suffix: &str| ["f16", "bf16", "f32", "f64"].contains(&suffix.trim_end_matches("x2"));
+    let mut words = line
+        .split([' ', '\t', '{', ';'])
+        .filter_map(|word| word.split_once('.'));
+    words.any(|(opcode, rest)| opcodes.contains(&opcode) && rest.split('.').any(is_float))
 }
 
-/// The floating-point operations on a line of PTX, which holds several if it is inline assembly.
-fn floating_opcodes(line: &str) -> impl Iterator<Item = &str> {
-    let is_float = |suffix: &str| {
-        suffix.trim_start_matches('b').starts_with('f') && suffix.ends_with(['2', '4', '6'])
-    };
-    let words = line.split([' ', '\t', '{', ';']);
-    words
-        .filter_map(move |word| {
-            word.split_once('.')
-                .filter(|(_, rest)| rest.split('.').any(is_float))
-        })
-        .map(|(opcode, _)| opcode)
+/// Each line of PTX with its origin, less the debug information.
+fn lines_with_origins(ptx: &str) -> impl Iterator<Item = (&str, Origin)> {
+    let mut origin = Origin::NoLine;
+    let lines = ptx.lines().take_while(|line| !line.starts_with(".section"));
+    lines.filter_map(move |line| {
+        let Some(place) = line.strip_prefix(".loc\t") else {
+            return Some((line.trim_end_matches(", debug"), origin));
+        };
+        let site = place.split(' ').nth(1).and_then(|line| line.parse().ok());
+        origin = site
+            .filter(|&site| site > 0)
+            .map_or(Origin::NoLine, Origin::Site);
+        None
+    })
 }
 
-/// PTX whose `.loc` lines are positions in `origins`.
-struct Numbered {
-    ptx: String,
-    /// `None` for an instruction that ptxas expands in the same way everywhere.
-    origins: Vec<Option<Origin>>,
-    /// Each division and reciprocal.
-    divisions: Vec<(&'static str, Origin)>,
+/// What a line of the renumbered PTX holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Line {
+    Other,
+    /// An instruction that ptxas expands, in the same way everywhere.
+    Expanded,
+    Arithmetic {
+        origin: Origin,
+        is_pair: bool,
+    },
 }
 
-fn number_origins(ptx: &str) -> Numbered {
-    const OTHER_CODE: &str = ".loc 1 1 0\n";
-    let mut numbered = Numbered {
-        ptx: String::new(),
-        origins: vec![Some(Origin::Unknown); 2],
-        divisions: Vec::new(),
-    };
-    let mut current = Origin::NoLine;
-    for line in ptx.lines() {
-        if line.starts_with(".loc\t") {
-            current = origin(line.split_once("//").unwrap_or_default().1);
-            numbered.ptx += OTHER_CODE;
+/// Gives each floating-point instruction a line, which is its position in the list.
+fn renumber(ptx: &str) -> (String, Vec<Line>) {
+    let (mut text, mut lines) = (String::new(), vec![Line::Other; OTHER_CODE + 1]);
+    for (code, origin) in lines_with_origins(ptx) {
+        if has_opcode(code, &["add", "sub", "mul", "fma"]) {
+            lines.push(Line::Arithmetic {
+                origin,
+                is_pair: code.contains("f16x2"),
+            });
+        } else if has_opcode(
+            code,
+            &["div", "rcp", "sqrt", "rsqrt", "ex2", "lg2", "sin", "cos"],
+        ) {
+            lines.push(Line::Expanded);
+        } else {
+            text.extend([code, "\n"]);
+            if code.starts_with("$L__func_begin") {
+                text += &format!(".loc 1 {OTHER_CODE} 0\n");
+            }
             continue;
         }
-        let has = |names: &[&str]| floating_opcodes(line).any(|opcode| names.contains(&opcode));
-        let divisions = ["div", "rcp"].into_iter().filter(|&name| has(&[name]));
-        numbered
-            .divisions
-            .extend(divisions.map(|name| (name, current.clone())));
-        let is_plain = has(&["add", "sub", "mul", "fma"]);
-        if is_plain || has(&["div", "rcp", "sqrt", "rsqrt", "ex2", "lg2", "sin", "cos"]) {
-            numbered.ptx += &format!(".loc 1 {} 0\n{line}\n{OTHER_CODE}", numbered.origins.len());
-            numbered.origins.push(is_plain.then(|| current.clone()));
-        } else {
-            numbered.ptx.extend([line, "\n"]);
-        }
+        text += &format!(
+            ".loc 1 {} 0\n{code}\n.loc 1 {OTHER_CODE} 0\n",
+            lines.len() - 1
+        );
     }
-    numbered
-}
-
-/// What an instruction computes, if it rounds. ptxas also uses these opcodes to move, negate and
-/// convert, and spells some 16-bit sums and products as an `HFMA2`.
-fn arithmetic(instruction: &str) -> Option<&'static str> {
-    let unpredicated = match instruction.strip_prefix('@') {
-        Some(rest) => rest.split_once(' ')?.1,
-        None => instruction,
-    };
-    let (opcode, operands) = unpredicated.split_once(' ')?;
-    let sources = operands.split(',').skip(1).map(|operand| {
-        let operand = operand.trim().trim_start_matches(['-', '|']);
-        operand
-            .split(['.', '|'])
-            .next()
-            .filter(|name| *name == "RZ")
-            .unwrap_or(operand)
-    });
-    let mut sources: Vec<&str> = sources.collect();
-    // An immediate pair is written as two operands.
-    if opcode.starts_with('H')
-        && let Some(first) = sources
-            .iter()
-            .position(|source| source.parse::<f64>().is_ok())
-    {
-        sources.remove(first);
-    }
-    let is_zero = |source: &str| source == "RZ" || source == "0";
-    match (opcode.split('.').next()?, &sources[..]) {
-        ("FADD" | "DADD" | "HADD2", &[x, y]) => (!is_zero(x) && !is_zero(y)).then_some("add"),
-        ("FMUL" | "DMUL" | "HMUL2", &[_, y]) => (y != "1").then_some("mul"),
-        ("FFMA" | "DFMA" | "HFMA2", &[x, y, z]) => match (y == "1", is_zero(z)) {
-            _ if is_zero(x) || is_zero(y) => None,
-            (true, true) => None,
-            (true, false) => Some("add"),
-            (false, true) => Some("mul"),
-            (false, false) => Some("fma"),
-        },
-        _ => None,
-    }
-}
-
-/// The kernel and line of each sum and product, outside ptxas's routines for rare operands.
-fn arithmetic_by_line(listing: &str) -> Vec<(&str, usize, &'static str)> {
-    let (mut found, mut kernel, mut line, mut is_routine) = (Vec::new(), "", 0, false);
-    for text in listing.lines().map(str::trim) {
-        if let Some(place) = text.strip_prefix("//## File") {
-            line = place
-                .rsplit(' ')
-                .next()
-                .and_then(|number| number.parse().ok())
-                .unwrap_or(0);
-        } else if let Some(label) = text
-            .strip_suffix(':')
-            .filter(|label| !label.starts_with(".L"))
-        {
-            kernel = label.strip_prefix(".text.").unwrap_or(kernel);
-            (line, is_routine) = (0, label.contains("__cuda_"));
-        } else if let Some((_, instruction)) = text.split_once("*/").filter(|_| !is_routine) {
-            let instruction = instruction.trim().trim_end_matches([';', ' ']);
-            found.extend(arithmetic(instruction).map(|operation| (kernel, line, operation)));
-        }
-    }
-    found
+    (text, lines)
 }
 
 /// The operations of each kernel of a build, by its name.
@@ -170,34 +109,55 @@ fn operations(
     build: &Build,
     toolkit: &Toolkit,
 ) -> Result<BTreeMap<String, Operations>> {
-    let numbered = number_origins(&build.ptx);
+    let (text, lines) = renumber(&build.ptx);
     let cubin = toolkit
-        .assemble(&numbered.ptx, &batch.arch, &["-lineinfo".into()])?
+        .assemble(&text, &batch.arch, &["-lineinfo".into()])?
         .cubin;
     let mut all = BTreeMap::<String, Operations>::new();
-    for (kernel, line, operation) in arithmetic_by_line(&toolkit.disassemble(&cubin)?) {
-        let origin = numbered.origins.get(line).cloned().flatten();
-        all.entry(kernel.into())
+    for found in sass::arithmetic(&toolkit.disassemble(&cubin)?) {
+        let origin = match lines.get(found.line) {
+            Some(Line::Expanded) => continue,
+            Some(&Line::Arithmetic { origin, is_pair }) if is_pair || !found.is_pair => origin,
+            _ => Origin::Unknown,
+        };
+        let names = [found.operation].into_iter().chain(found.fused_side);
+        all.entry(found.kernel.into())
             .or_default()
-            .extend(origin.map(|origin| (operation, origin)));
+            .extend(names.map(|name| (name, origin)));
     }
     let module = ptx::Module::parse(&build.ptx);
-    for kernel in batch.kernels.iter().map(|kernel| kernel.name()) {
-        let divisions = number_origins(&module.functions_of(&kernel)).divisions;
-        all.entry(kernel).or_default().extend(divisions);
+    for name in batch.kernels.iter().map(|kernel| kernel.name()) {
+        let functions = module.functions_of(&name);
+        let operations = all.entry(name).or_default();
+        for (code, origin) in lines_with_origins(&functions) {
+            let divisions = ["div", "rcp"]
+                .into_iter()
+                .filter(|&opcode| has_opcode(code, &[opcode]));
+            operations.extend(divisions.map(|opcode| (opcode, origin)));
+        }
     }
     Ok(all)
 }
 
-/// An operation of unknown origin may be any of its kind.
-fn is_among(stock: &Operations, (operation, origin): &(&'static str, Origin)) -> bool {
-    stock
-        .iter()
-        .filter(|(other, _)| other == operation)
-        .any(|(_, other)| match origin {
-            Origin::Site(_) => other == origin || *other == Origin::Unknown,
-            Origin::NoLine | Origin::Unknown => true,
-        })
+/// How an operation differs from stock's, if it is sure to.
+fn difference(stock: &Operations, operation: &'static str, origin: Origin) -> Option<String> {
+    if stock.contains(&(operation, origin)) || stock.contains(&(operation, Origin::Unknown)) {
+        return None;
+    }
+    let is_side = |name| sass::SIDES.contains(&name);
+    let there = stock.iter().filter(|&&(name, other)| {
+        other == origin && matches!(origin, Origin::Site(_)) && is_side(name) == is_side(operation)
+    });
+    let there: Vec<&str> = there.map(|&(name, _)| name).collect();
+    if !there.is_empty() {
+        return Some(format!(
+            "{operation} where stock has {}",
+            there.join(" and ")
+        ));
+    }
+    // A sign may also stand in an instruction of its own.
+    let is_new = !is_side(operation) && stock.iter().all(|&(other, _)| other != operation);
+    is_new.then(|| format!("{operation}, which stock has nowhere"))
 }
 
 pub(crate) fn check(batch: &Batch, toolkit: &Toolkit) -> Result<Results> {
@@ -206,73 +166,50 @@ pub(crate) fn check(batch: &Batch, toolkit: &Toolkit) -> Result<Results> {
         .iter()
         .map(|build| operations(batch, build, toolkit));
     let builds = builds.collect::<Result<Vec<_>>>()?;
+    let mut stock = builds[0].values().flatten();
+    let has_sites = stock.any(|found| matches!(found, ("add" | "mul" | "fma", Origin::Site(_))));
+    ensure!(
+        has_sites || batch.kernels.len() < FEW_KERNELS,
+        "found no arithmetic with a line in stock's machine code"
+    );
     let mut results = Results::of(batch);
     for (index, kernel) in batch.kernels.iter().enumerate() {
         let of = |build: usize| &builds[build][&kernel.name()];
         for build in batch.new_builds(index) {
             results.comparisons += 1;
-            let new = of(build).iter().filter(|found| !is_among(of(0), found));
-            let new: Vec<String> = new
-                .map(|(operation, origin)| match origin {
-                    Origin::Site(site) => format!("{operation} at {site}"),
-                    _ => format!("{operation} at all"),
-                })
-                .collect();
-            if !new.is_empty() {
-                let detail = format!("stock has no {}", new.join(", "));
+            let found = of(build)
+                .iter()
+                .find_map(|&(operation, origin)| difference(of(0), operation, origin));
+            if let Some(detail) = found {
                 results.record(batch, index, build, Fault::OtherOperations, &detail);
             }
         }
     }
-    let is_read = |(operation, origin): &(&str, Origin)| {
-        *operation != "div" && matches!(origin, Origin::Site(_))
-    };
-    let has_sites = builds[0].values().flatten().any(is_read);
-    ensure!(
-        has_sites || batch.kernels.len() < FEW_KERNELS,
-        "found no arithmetic with a source line in stock's machine code"
-    );
     Ok(results)
 }
 
 #[cfg(test)]
 mod tests {
+    use super::Origin::*;
     use super::*;
 
     #[test]
-    fn a_site_ends_at_the_first_place_in_the_kernel_s_file() {
-        let found = origin(" /usr/include/half.h:5:3 @[ k1.cu:7:20 @[ k1.cu:12:3 ] ]");
-        assert_eq!(found, Origin::Site("k1.cu:7:20 > half.h:5:3".into()));
-        assert_eq!(origin(" k1.cu:0:0"), Origin::NoLine);
+    fn only_floating_point_instructions_get_a_line() {
+        let (text, lines) =
+            renumber(".loc\t1 7 1\n{mul.bf16x2 a,b,c;}\nadd.s32 a,b,c;\ndiv.rn.f32 a,b,c;");
+        let product = Line::Arithmetic {
+            origin: Site(7),
+            is_pair: true,
+        };
+        assert_eq!(lines[2..], [product, Line::Expanded]);
+        assert!(text.starts_with(".loc 1 2 0\n{mul.bf16x2 a,b,c;}\n.loc 1 1 0\nadd.s32"));
     }
 
     #[test]
-    fn only_arithmetic_keeps_its_line() {
-        let numbered = number_origins(
-            ".loc\t1 2 3 // k1.cu:2:3\n{mul.bf16x2 a,b,c;}\nadd.s32 a,b,c;\ndiv.rn.f32 a,b,c;",
-        );
-        let site = Origin::Site("k1.cu:2:3".into());
-        assert_eq!(numbered.origins[2..], [Some(site.clone()), None]);
-        assert_eq!(numbered.divisions, [("div", site)]);
-    }
-
-    #[test]
-    fn an_instruction_counts_as_what_it_computes() {
-        for (instruction, operation) in [
-            ("@!P0 FFMA R0, R1, -R2, R3", Some("fma")),
-            ("DMUL R0, R2, 1.5", Some("mul")),
-            ("FADD R0, |R1|, -RZ", None),
-            ("HADD2.F32 R0, -RZ, R1.H0_H0", None),
-            ("HFMA2.MMA R0, -RZ, RZ, 1.875, 0", None),
-            ("HFMA2.MMA R0, R1, 1, 1, R2", Some("add")),
-            (
-                "HFMA2.BF16_V2 R0, R1.H0_H0, R2.H0_H0, -RZ.H0_H0",
-                Some("mul"),
-            ),
-            ("HFMA2 R0, R1, R2, 0.5, 0.5", Some("fma")),
-            ("IMAD R0, R1, R2, R3", None),
-        ] {
-            assert_eq!(arithmetic(instruction), operation, "{instruction}");
-        }
+    fn only_a_sure_difference_counts() {
+        let stock = Operations::from([("add", Site(1)), ("fma", Site(2)), ("mul", Unknown)]);
+        let differs = |operation, origin| difference(&stock, operation, origin).is_some();
+        assert!(differs("fma", Site(1)) && differs("add", Site(2)) && differs("rcp", NoLine));
+        assert!(!differs("add", Site(1)) && !differs("fma", Site(3)) && !differs("mul", Site(1)));
     }
 }

@@ -9,6 +9,7 @@ mod ptx;
 mod registers;
 mod results;
 mod run;
+mod sass;
 mod tools;
 
 use std::path::PathBuf;
@@ -27,6 +28,9 @@ enum Step {
     /// Compile every variant to PTX in a folder (needs LLVM, no GPU)
     Build {
         folder: PathBuf,
+        /// Also compile so many files with clang alone, and require the same PTX
+        #[arg(long, default_value_t = 0, value_name = "FILES")]
+        verify: usize,
         #[command(flatten)]
         compile: compile::Options,
     },
@@ -82,11 +86,16 @@ fn total(parts: Vec<Results>) -> Results {
 /// Whether the step passed.
 fn perform(step: Step) -> Result<bool> {
     let (results, save) = match step {
-        Step::Build { folder, compile } => {
+        Step::Build {
+            folder,
+            verify,
+            compile,
+        } => {
             let compiler = Compiler::new(&compile, None, false)?;
             batch::clear(&folder)?;
-            let parts =
-                compiler.each_batch(|batch| batch.save(&folder).map(|()| Results::of(&batch)))?;
+            let parts = compiler.each_batch(verify, |batch| {
+                batch.save(&folder).map(|()| Results::of(&batch))
+            })?;
             (total(parts), None)
         }
         Step::Run {
@@ -115,14 +124,14 @@ fn perform(step: Step) -> Result<bool> {
         } => {
             let check = |batch| registers::check(&batch, &compile.toolkit, max_registers);
             let mut results =
-                total(Compiler::new(&compile, max_registers, false)?.each_batch(check)?);
+                total(Compiler::new(&compile, max_registers, false)?.each_batch(0, check)?);
             results.allows_spills = !compile.ask_ptxas;
             (results, save.save)
         }
         Step::Fusion { compile, save } => {
             let check = |batch| fusion::check(&batch, &compile.toolkit);
             (
-                total(Compiler::new(&compile, None, true)?.each_batch(check)?),
+                total(Compiler::new(&compile, None, true)?.each_batch(0, check)?),
                 save.save,
             )
         }

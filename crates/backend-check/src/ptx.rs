@@ -22,7 +22,7 @@ fn defined_name(line: &str) -> Option<&str> {
 }
 
 impl Module {
-    /// Drops comments, except those of `.loc`, which say where its code was inlined.
+    /// Drops comments.
     pub fn parse(ptx: &str) -> Self {
         let part = |name| Part {
             name,
@@ -31,9 +31,7 @@ impl Module {
         let (mut parts, mut open, mut is_ending) = (Vec::new(), part(None), false);
         for line in ptx.lines().map(str::trim) {
             let code = match line.split_once("//") {
-                Some((code, _)) if !line.starts_with(".loc\t") && !line.starts_with(".file") => {
-                    code.trim_end()
-                }
+                Some((code, _)) if !line.starts_with(".file") => code.trim_end(),
                 _ => line,
             };
             if let Some(name) = defined_name(code) {

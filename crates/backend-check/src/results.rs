@@ -131,8 +131,14 @@ impl Results {
                 Some("under -ffast-math")
             }
             Fault::NewSpills if self.allows_spills => Some("without ptxas="),
+            Fault::PoorKernel if self.has_few_poor_kernels() => Some("up to one in a hundred"),
             _ => None,
         }
+    }
+
+    fn has_few_poor_kernels(&self) -> bool {
+        let is_poor = |finding: &&Finding| finding.fault == Fault::PoorKernel;
+        100 * self.findings.iter().filter(is_poor).count() <= self.kernels
     }
 
     fn failures(&self) -> impl Iterator<Item = &Finding> {
