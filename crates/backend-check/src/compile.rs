@@ -197,25 +197,34 @@ impl<'a> Compiler<'a> {
         }
         let entry = |kind: &str| folder.join(format!("{}.{kind}.cached", variant.name()));
         let options = self.plugin_options(variant);
+        // The plugin may ask its host's back end, so opt gets these too.
+        let target = [
+            format!("-mcpu={}", self.options.arch),
+            format!("-mattr={}", self.ptx_feature),
+            math.llc_flag().to_owned(),
+        ];
         let bitcode = match variant {
             Variant::Stock => tools::read(&stock)?,
-            _ => cached(&entry("bc"), (&self.plugin_digest, &options, plan), || {
-                let mut opt = self.tool("opt", folder);
-                opt.arg(format!("-load-pass-plugin={}", self.plugin.display()));
-                opt.arg(format!("-passes=ptx-load-opt<{options}>,globaldce"));
-                Ok(execute(opt.args(["stock.bc", "-o", "-"]))?.stdout)
-            })?,
+            _ => cached(
+                &entry("bc"),
+                (&self.plugin_digest, &options, plan, &target),
+                || {
+                    let mut opt = self.tool("opt", folder);
+                    opt.arg(format!("-load-pass-plugin={}", self.plugin.display()));
+                    opt.arg(format!("-passes=ptx-load-opt<{options}>,globaldce"));
+                    opt.args(&target).arg("-codegen-opt-level=3");
+                    Ok(execute(opt.args(["stock.bc", "-o", "-"]))?.stdout)
+                },
+            )?,
         };
         let ptx = cached(&entry("ptx"), &bitcode, || {
             let input = tempfile::NamedTempFile::new()?;
             tools::write(input.path(), &bitcode)?;
             let mut llc = self.tool("llc", folder);
-            llc.args(["-O3", math.llc_flag(), "-o", "-"])
-                .arg(input.path());
-            llc.arg(format!("-mcpu={}", self.options.arch));
+            llc.args(["-O3", "-o", "-"]).args(&target).arg(input.path());
             // Or an instruction without a line would inherit the one before.
             llc.args(self.has_lines.then_some("-use-unknown-locations=Enable"));
-            Ok(execute(llc.arg(format!("-mattr={}", self.ptx_feature)))?.stdout)
+            Ok(execute(&mut llc)?.stdout)
         });
         let ptx = ptx.with_context(|| format!("in the variant `{}`", variant.name()))?;
         Ok(String::from_utf8(ptx)?)

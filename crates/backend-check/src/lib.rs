@@ -12,6 +12,7 @@ mod run;
 mod sass;
 mod tools;
 
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -138,14 +139,18 @@ fn perform(step: Step) -> Result<bool> {
         Step::Show { seed } => {
             let kernel = generate::kernel(seed);
             let flag = kernel.math.flag().unwrap_or("default flags");
-            print!("// {flag}\n{}", generate::source_file(&[kernel]));
+            write!(
+                io::stdout(),
+                "// {flag}\n{}",
+                generate::source_file(&[kernel])
+            )?;
             return Ok(true);
         }
     };
-    print!("{results}");
     if let Some(folder) = save {
         results.save_kernels(&folder)?;
     }
+    write!(io::stdout(), "{results}")?;
     Ok(results.passed())
 }
 

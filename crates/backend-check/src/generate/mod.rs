@@ -133,7 +133,7 @@ pub(crate) fn kernel(seed: u64) -> Kernel {
     if math == Math::Reciprocal {
         draft.costly_calls = 2;
     }
-    let is_hungry = matches!(draft.walk, Walk::Row | Walk::Column) && draft.chance(0.08);
+    let is_hungry = draft.walk != Walk::GridStride && draft.chance(0.08);
     draft.fill(is_hungry);
     let source = draft.source(is_hungry);
     Kernel {
@@ -208,11 +208,15 @@ impl Draft {
             false => self.pick(&[0, 0, 1, 1, 1, 1, 2]),
         };
         (0..recurrences).for_each(|_| self.recurrence());
-        if is_hungry {
-            self.accumulator_array();
-        }
-        if (recurrences == 0 && !is_hungry) || self.chance(0.4) {
-            self.output();
+        if is_hungry && matches!(self.walk, Walk::Adjacent(_)) {
+            self.call_of_hungry_function();
+        } else {
+            if is_hungry {
+                self.accumulator_array();
+            }
+            if (recurrences == 0 && !is_hungry) || self.chance(0.4) {
+                self.output();
+            }
         }
         // The element ahead is another thread's.
         if self.reach > 0 && !matches!(self.walk, Walk::Row | Walk::Column) {
@@ -353,7 +357,7 @@ mod tests {
     fn a_thousand_seeds_have_every_feature() {
         let text = source_file(&(0..1000).map(kernel).collect::<Vec<_>>());
         let features = "__half2 __nv_bfloat162 _Float16 double __expf __logf __fdividef sqrtf tanhf \
-            powf hexp __restrict__ __launch_bounds__ __syncthreads __noinline__ _work( gridDim w[k] \
+            powf hexp __restrict__ __launch_bounds__ __syncthreads __noinline__ _work( _hungry( gridDim w[k] \
             contract(off) b[c[";
         for feature in features.split(' ') {
             assert!(text.contains(feature), "{feature}");

@@ -157,23 +157,59 @@ impl Draft {
         self.push_maybe_conditional(self.store(&place, &value));
     }
 
-    /// So many accumulators that the kernel is near a limit on registers.
+    /// Holds so many values that the kernel is near a limit on registers, and gives the loop over them.
+    fn crowd(&mut self) -> (u32, String) {
+        let registers = if self.chance(0.6) {
+            self.random.u32(36..=52)
+        } else {
+            self.random.u32(12..=36)
+        };
+        let count = registers / if self.compute.bytes() == 8 { 2 } else { 1 };
+        (
+            count,
+            format!("_Pragma(\"unroll\") for (int k = 0; k < {count}; k++)"),
+        )
+    }
+
     pub(super) fn accumulator_array(&mut self) {
-        let count = self.random.u32(12..=56) / if self.compute.bytes() == 8 { 2 } else { 1 };
-        let each = format!("_Pragma(\"unroll\") for (int k = 0; k < {count}; k++)");
+        let (count, each) = self.crowd();
         let (first, term) = (self.load("b[t + k]").text, self.element('a', 0).text);
-        let next = match self.random.u32(..3) {
-            0 => format!("w[k] + {term} * {}", self.load("b[j + k]").text),
-            1 => format!("w[k] * p + {term}"),
-            _ => format!("(w[k] + {term}) * p"),
+        let place = format!("r[t + (k + {}) * {MAX_THREADS}]", self.results);
+        let store = self.store(&place, "w[k]");
+        self.results += count;
+        let step = match self.random.u32(..4) {
+            0 => format!("w[k] = w[k] + {term} * {};", self.load("b[j + k]").text),
+            1 => format!("w[k] = (w[k] + {term}) * p;"),
+            2 => format!("w[k] = w[k] * p + {term};"),
+            // Once these loads are known not to be written, they may all pass the stores.
+            _ => format!(
+                "{{ w[k] = w[k] * {} + p; {store} }}",
+                self.load("b[j + k * 64 + t]").text
+            ),
         };
         self.before
             .push(format!("{} w[{count}];", self.compute.name()));
         self.before.push(format!("{each} w[k] = {first};"));
-        self.body.push(format!("{each} w[k] = {next};"));
-        let place = format!("r[t + (k + {}) * {MAX_THREADS}]", self.results);
-        self.results += count;
-        self.after
-            .push(format!("{each} {}", self.store(&place, "w[k]")));
+        self.body.push(format!("{each} {step}"));
+        self.after.push(format!("{each} {store}"));
+    }
+
+    /// Stores what a function returns that takes many registers, on top of its caller's.
+    pub(super) fn call_of_hungry_function(&mut self) {
+        let (count, each) = self.crowd();
+        let (number, name) = (self.compute.name(), format!("{}_hungry", self.name));
+        let (step, half) = (self.compute.convert("k * 0.01f"), self.compute.literal(0.5));
+        self.callees.push(format!(
+            "static __device__ __noinline__ {number} {name}({number} x, int turns) {{\n  \
+{number} w[{count}];\n  \
+{each} w[k] = x * {step};\n  \
+for (int turn = 0; turn < turns; turn++)\n    \
+{each} w[k] = w[k] * w[(k + 1) % {count}] - {half};\n  \
+{each} x = x + w[k];\n  \
+return x;\n}}"
+        ));
+        let (place, operand) = (self.place('o', 0), self.element('a', 0).text);
+        self.body
+            .push(self.store(&place, &format!("{name}({operand}, n % 3)")));
     }
 }
