@@ -78,7 +78,7 @@ config.available_features.add(f"llvm-{VERSION}")
 config.available_features.update(f"llvm-ge-{n}" for n in range(OLDEST, VERSION + 1))
 if cuda:
     config.available_features.add("cuda")
-    for program in ("fatbinary", "nvlink", "cuobjdump"):
+    for program in ("fatbinary", "nvlink", "cuobjdump", "nvdisasm"):
         if shutil.which(program, path=f"{cuda}/bin"):
             config.available_features.add(program)
 

@@ -23,9 +23,9 @@ KERNEL in_constant(int n) {
   for (int j = 0; j < n; j++) constant.out[TID] += constant.in[TID * n + j];
 }
 
+// Other files may call this one, so only its private copy, at the end, changes.
 // CHECK-LABEL: @accumulate(
-// CHECK: = load <4 x
-// CHECK: {{^}}ptx.store:
+// CHECK-NOT: = load <4 x
 CALLEE void accumulate(float *out, const float *row, int n) {
   for (int j = 0; j < n; j++) *out += row[j];
 }
@@ -49,3 +49,7 @@ void *instance(float *out, const float *in) {
   auto body = [=] __device__(int i, int k) { out[i] += in[k]; };
   return (void *)in_lambda<decltype(body)>;
 }
+
+// CHECK-LABEL: define internal {{.*}}accumulate
+// CHECK: = load <4 x
+// CHECK: {{^}}ptx.store:

@@ -1,5 +1,5 @@
-// The more values a kernel keeps live, the less room a fast copy has: first the block size is
-// stated, then the kernel is left alone. Launch bounds move that limit either way.
+// The more values a kernel keeps live, the less room a fast copy has, and in the end the kernel
+// is left alone. Launch bounds move that limit either way.
 //
 // RUN: %rolled_ir %s -o - | %opt -passes=ptx-load-opt -S -o %t.ll
 // RUN: FileCheck %s < %t.ll
@@ -19,6 +19,7 @@ template <int live> __device__ void walk(int *out, const int *in, int n) {
 // CHECK-LABEL: @light(
 // CHECK: {{^}}ptx.fast:
 // PTX-LABEL: .entry light(
+// PTX: .maxntid 1024
 KERNEL light(int *out, const int *in, int n) { walk<8>(out, in, n); }
 
 // CHECK-LABEL: @medium(

@@ -1,5 +1,5 @@
-// A kernel whose fast copy takes more registers is bounded so that its largest block still
-// launches. Its own launch bounds are kept as they are, and a small copy needs no bound.
+// A kernel with a fast copy is bounded so that its largest block still launches. Its own launch
+// bounds are kept as they are.
 //
 // RUN: %rolled_ir %s -o - | %opt -passes=ptx-load-opt -S -o %t.ll
 // RUN: FileCheck %s < %t.ll
@@ -8,6 +8,7 @@
 // CHECK-LABEL: @short_rows(
 // CHECK: {{^}}ptx.fast:
 // PTX-LABEL: .entry short_rows(
+// PTX: .maxntid 1024
 KERNEL short_rows(float *out, const float *in, int n) {
   for (int j = 0; j < n; j++) out[TID] += in[TID * n + j];
 }

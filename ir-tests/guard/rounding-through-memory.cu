@@ -1,16 +1,17 @@
 // A product that goes through memory to a later sum is rounded twice, and a register would let llc
-// fuse the two. The loop is refused, and the remark's remedy lifts the refusal.
+// or ptxas fuse the two. The copy seals it on the way. A stored sum needs no seal.
 //
-// RUN: %rolled_ir %s -o - | %opt -passes=ptx-load-opt -pass-remarks-missed=. -S -o %t.ll 2> %t.remarks
+// RUN: %rolled_ir %s -o - | %opt -passes=ptx-load-opt -S -o %t.ll
 // RUN: FileCheck %s < %t.ll
-// RUN: FileCheck %s --check-prefix=REMARK < %t.remarks
-// RUN: %llc < %t.ll -o %t.ptx
-// RUN: %expect stores_sum=some-vector stores_product=no-vector < %t.ptx
-// RUN: FileCheck %s --check-prefix=PTX < %t.ptx
-// RUN: %rolled_ir -ffp-contract=on %s -o - | %opt -passes=ptx-load-opt | %llc | %expect stores_product=some-vector
+// RUN: %llc -fp-contract=fast < %t.ll -o %t.ptx
+// RUN: %expect stores_sum=some-vector stores_product=some-vector < %t.ptx
+// RUN: not grep fma %t.ptx
+// RUN: %if nvdisasm %{ %ptxas %t.ptx -o %t.cubin && %cuda_path/bin/nvdisasm %t.cubin | not grep FFMA %}
 
 // CHECK-LABEL: @stores_sum(
+// CHECK-NOT: seal
 // CHECK: {{^}}ptx.batch:
+// CHECK-NOT: seal
 KERNEL stores_sum(float *y, float *total, const float *in, int n) {
   for (int j = 0; j < n; j++) {
     float v = in[TID * n + j];
@@ -20,10 +21,9 @@ KERNEL stores_sum(float *y, float *total, const float *in, int n) {
 }
 
 // CHECK-LABEL: @stores_product(
-// CHECK-NOT: ptx.batch
-// REMARK: no fast copy of this loop: it might change how a sum is rounded
-// PTX-LABEL: .entry stores_product(
-// PTX-NOT: fma
+// CHECK: {{^}}ptx.batch:
+// CHECK: %nctaid.z
+// CHECK: seal
 KERNEL stores_product(float *y, float *total, const float *in, int n) {
   for (int j = 0; j < n; j++) {
     float v = in[TID * n + j];

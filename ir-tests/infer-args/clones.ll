@@ -36,6 +36,6 @@ define ptx_kernel void @overlapping(ptr %in, ptr %out) {
   ret void
 }
 
+; CHECK: define internal i32 [[PLAIN]](
 ; CHECK: define internal i32 [[INVARIANT]](
 ; CHECK: !invariant.load
-; CHECK: define internal i32 [[PLAIN]](

@@ -1,8 +1,9 @@
 // Each loop that gets no fast copy is reported with its line, the reason and any remedy.
 //
 // RUN: %rolled_ir -gline-tables-only %s -o %t.in.ll
-// RUN: %opt -passes=ptx-load-opt -pass-remarks-missed=ptx-load-opt -S %t.in.ll -o %t.ll 2>&1 \
-// RUN:   | FileCheck %s --implicit-check-not='no fast cop'
+// RUN: %opt -passes=ptx-load-opt -pass-remarks-missed=ptx-load-opt -S %t.in.ll -o %t.ll 2> %t.remarks
+// RUN: FileCheck %s --implicit-check-not='no fast cop' < %t.remarks
+// RUN: FileCheck %s --check-prefix=CROWDED < %t.remarks
 // RUN: FileCheck %s --check-prefix=IR < %t.ll
 // RUN: %llc < %t.ll | %expect copied=some-vector pinned=no-vector unknown_exit=no-vector irregular=no-vector \
 // RUN:   unprofitable=no-vector rounding=no-vector crowded=no-vector irreducible=no-vector
@@ -47,22 +48,24 @@ KERNEL unprofitable(int *out, const int *in, int n) {
   out[TID] = sum;
 }
 
-KERNEL rounding(float *y, float *total, const float *in, int n) {
-  for (int j = 0; j < n; j++) {
-    // CHECK: not-guarded.cu:[[@LINE+2]]:{{[0-9]+}}: no fast copy of this loop: it might change how a sum at line [[@LINE+3]] is rounded;
-    // CHECK-SAME: write the fused operations with fma(), or use -ffp-contract=on
-    float v = in[TID * n + j];
-    total[TID] = y[TID] + v;
-    y[TID] = v * 3;
-  }
+KERNEL rounding(float *out, const float *in, int n) {
+  float product;
+  int j = 0;
+  do {
+    // CHECK: not-guarded.cu:[[@LINE+2]]:{{[0-9]+}}: no fast copy of this loop: it might change how a sum at line [[@LINE+5]] is rounded;
+    // CHECK-SAME: write the fused operations with fma() or __fmul_rn()
+    product = in[TID * n + j] * in[TID * n + j];
+    out[TID * n + j] = product;
+  } while (++j < n);
+  out[-1] = product + n;
 }
 
+// CROWDED: not-guarded.cu:[[@LINE+2]]:{{[0-9]+}}: left the function alone: its registers might keep large blocks from launching;
+// CROWDED-SAME: use ptxas=PROGRAM, or state the block size with __launch_bounds__
 KERNEL crowded(int *out, const int *in, int n) {
   int kept[56];
 #pragma unroll
   for (int k = 0; k < 56; k++) asm volatile("mov.u32 %0, %%clock;" : "=r"(kept[k]));
-  // CHECK: not-guarded.cu:[[@LINE+2]]:{{[0-9]+}}: no fast copy of this loop: its registers might keep large blocks from launching;
-  // CHECK-SAME: state the block size with __launch_bounds__
   for (int j = 0; j < n; j++) out[TID] += in[TID * n + j];
 #pragma unroll
   for (int k = 0; k < 56; k++) asm volatile("" ::"r"(kept[k]));

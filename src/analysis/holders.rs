@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::llvm::{Function, Module, Op, Type, Value};
+use crate::llvm::{Function, Op, Type, Value};
 
 /// A position inside a holder.
 #[derive(Clone, Copy)]
@@ -27,19 +27,6 @@ const ADDRESS_BYTES: i64 = 8;
 /// Whether this type is a number that is too narrow for an address, or is made for arithmetic.
 fn is_plain_number(ty: Type) -> bool {
     ty.is_float() || ty.integer_bits().is_some_and(|bits| bits < 64)
-}
-
-/// The scalar that starts at `offset` in a value of type `ty`.
-fn field_at(module: Module, ty: Type, offset: u64) -> Option<Type> {
-    if let Some((element, _)) = ty.elements() {
-        let within = offset.checked_rem(module.allocation_size(element)?)?;
-        return field_at(module, element, within);
-    }
-    let members = (0..ty.fields().len() as u32).filter_map(|index| module.member(ty, index));
-    match members.take_while(|&(_, start)| start <= offset).last() {
-        Some((member, start)) => field_at(module, member, offset - start),
-        None => (offset == 0).then_some(ty),
-    }
 }
 
 /// Whether this is a `memcpy` or `memmove`.
@@ -136,7 +123,7 @@ impl Holders {
             let mut overlapping =
                 addresses.range(Some(offset.checked_sub(ADDRESS_BYTES - 1)?)..Some(end));
             // Bytes are what unions and buffers are made of.
-            let is_number = field_at(module, whole, offset.try_into().ok()?)? == ty
+            let is_number = module.scalar_at(whole, offset.try_into().ok()?)? == ty
                 && ty.integer_bits() != Some(8)
                 && !addresses.contains(&None)
                 && overlapping.next().is_none();

@@ -88,6 +88,9 @@ pub fn optimize(run: &Run<'_>, function: Function, remarks: &mut Remarks) -> Opt
         function.set_attribute_text(Place::Function, GUARDED, "");
         prepare::clean_up(&run.workspace, function);
     }
+    function
+        .instructions()
+        .for_each(|at| at.remove_metadata(loads::TAGGED_BY_LLC));
     has_changed.then_some(bound)
 }
 
@@ -138,13 +141,17 @@ fn tag(memory: &Memory<'_>, policy: &Policy, account: &mut Account<'_>) -> bool 
             && policy.of_access(memory, load).nc != Some(false)
             && let Ok(source) = invariance.of_load(load)
         {
-            account.tagged(memory, load, source);
+            match load.metadata(loads::TAGGED_BY_LLC) {
+                Some(_) => account.tagged_by_llc(memory, load),
+                None => account.tagged(memory, load, source),
+            }
             proved.push(load);
         }
     }
     let is_news = |load: &Value| {
-        load.metadata("invariant.load").is_none()
-            || load.operand(0).ty().address_space() != Some(space::GLOBAL)
+        let is_heeded = load.operand(0).ty().address_space() == Some(space::GLOBAL);
+        !(load.metadata("invariant.load").is_some() && is_heeded)
+            && load.metadata(loads::TAGGED_BY_LLC).is_none()
     };
     let gains = proved.iter().any(is_news);
     proved.into_iter().for_each(loads::tag);

@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 
 use super::{Job, Stage, choices, function, infer, pointers};
 use crate::analysis::aliasing::Memory;
+use crate::analysis::effects::Reveals;
 use crate::analysis::given::Given;
 use crate::analysis::kernels::{Kernels, is_optimizable};
 use crate::analysis::pressure::Pressure;
@@ -21,7 +22,7 @@ use crate::plan::registers::Bound;
 use crate::plan::room::{Constraints, Hazard, Room};
 use crate::remarks::{Remark, RemarkKind, Remarks};
 use crate::rewrite::private::PrivateCallees;
-use crate::rewrite::{attributes, prepare, seal};
+use crate::rewrite::{attributes, loads, prepare, seal};
 
 pub(super) struct Run<'j> {
     pub module: Module,
@@ -104,6 +105,12 @@ impl<'j> Run<'j> {
             .filter(|kernel| self.rooms[kernel].stays_rolled)
         {
             self.keep_rolled(kernel);
+        }
+        if self.job.stage == Stage::Everything {
+            snapshots
+                .keys()
+                .copied()
+                .for_each(loads::mark_tagged_by_llc);
         }
         let inlined = self.inline_bodies();
         let private = PrivateCallees::new(snapshots.keys().copied());
@@ -380,6 +387,11 @@ impl<'j> Run<'j> {
         for (kernel, snapshot) in snapshots {
             let Some((&wanted, room)) = changed.get(&kernel).zip(self.rooms.get(&kernel)) else {
                 attributes::restore_with_readonly(kernel, snapshot);
+                if self.job.stage == Stage::Everything
+                    && self.summaries.of(kernel).reveals < Reveals::Outside
+                {
+                    loads::tag_before_writes(kernel);
+                }
                 continue;
             };
             let bound = room.bound(self.constraints(kernel), wanted, has_callees(kernel));

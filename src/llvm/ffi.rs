@@ -39,6 +39,7 @@ unsafe extern "C" {
     pub fn ptxopt_signed_range(managers: Opaque, f: V, value: V, low: *mut i64, high: *mut i64);
     pub fn ptxopt_trailing_zeros(managers: Opaque, value: V, at: V) -> c_uint;
     pub fn ptxopt_or_is_add(or: V) -> bool;
+    pub fn ptxopt_is_read_only_argument(pointer: V) -> bool;
     pub fn ptxopt_is_speculatable(instruction: V) -> bool;
     pub fn ptxopt_types_differ(managers: Opaque, a: V, b: V) -> bool;
     pub fn ptxopt_scopes_differ(managers: Opaque, a: V, b: V) -> bool;

@@ -68,13 +68,30 @@ impl Module {
         if let Some((element, _)) = aggregate.elements() {
             return Some((element, self.allocation_size(element)? * u64::from(index)));
         }
-        let field = *aggregate
-            .fields()
-            .get(index as usize)
-            .filter(|_| aggregate.is_sized())?;
-        Some((field, unsafe {
-            LLVMOffsetOfElement(self.layout(), aggregate.0, index)
-        }))
+        let is_member = aggregate.is_struct()
+            && aggregate.is_sized()
+            && index < unsafe { LLVMCountStructElementTypes(aggregate.0) };
+        is_member.then(|| unsafe {
+            let field = Type(LLVMStructGetTypeAtIndex(aggregate.0, index));
+            (
+                field,
+                LLVMOffsetOfElement(self.layout(), aggregate.0, index),
+            )
+        })
+    }
+
+    /// The scalar that starts at `offset` in a value of type `ty`.
+    pub(crate) fn scalar_at(self, ty: Type, offset: u64) -> Option<Type> {
+        (offset < self.allocation_size(ty)?).then_some(())?;
+        if let Some((element, _)) = ty.elements() {
+            return self.scalar_at(element, offset.checked_rem(self.allocation_size(element)?)?);
+        }
+        if !ty.is_struct() {
+            return (offset == 0).then_some(ty);
+        }
+        let index = unsafe { LLVMElementAtOffset(self.layout(), ty.0, offset) };
+        let (member, start) = self.member(ty, index)?;
+        self.scalar_at(member, offset - start)
     }
 
     pub fn pointer_bits(self, space: u32) -> u32 {

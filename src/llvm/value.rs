@@ -215,6 +215,11 @@ impl Value {
         self.is_instruction() && unsafe { ffi::ptxopt_is_speculatable(self.0) }
     }
 
+    /// Whether LLVM traces a pointer to `noalias readonly` arguments alone.
+    pub(crate) fn is_read_only_argument(self) -> bool {
+        self.ty().is_pointer() && unsafe { ffi::ptxopt_is_read_only_argument(self.0) }
+    }
+
     /// A `shufflevector`.
     pub(crate) fn is_shuffle(self) -> bool {
         self.is(LLVMIsAShuffleVectorInst)

@@ -98,6 +98,18 @@ impl<'r> Account<'r> {
         self.emit(memory, load, Remark::new(RemarkKind::Done, "Tagged", text));
     }
 
+    pub(crate) fn tagged_by_llc(&mut self, memory: &Memory<'_>, load: Value) {
+        let text = format!(
+            "the load of `{}` is .nc already: its argument is noalias and readonly",
+            memory.name_accessed(load)
+        );
+        self.emit(
+            memory,
+            load,
+            Remark::new(RemarkKind::Fact, "Invariant", text),
+        );
+    }
+
     pub fn widened(&mut self, memory: &Memory<'_>, access: Value, bytes: i64, source: Source) {
         let kind = if access.op() == Op::Load {
             "loads"

@@ -103,7 +103,7 @@ impl Refusal {
             ),
             Refusal::Rounding(sum) => (
                 format!("it might change how {} is rounded", describe(memory, sum)),
-                Some("write the fused operations with fma(), or use -ffp-contract=on"),
+                Some("write the fused operations with fma() or __fmul_rn()"),
             ),
             Refusal::Short => ("it has too few iterations".into(), None),
             Refusal::Unprofitable => ("a guard would cost more than it gains".into(), None),

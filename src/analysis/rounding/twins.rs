@@ -98,6 +98,22 @@ impl Numbering<'_> {
         self.intern(Expression::Address(terms))
     }
 
+    /// Whether two values of one number come from loads that stock keeps apart.
+    fn reloads(
+        &self,
+        memory: &Memory<'_>,
+        order: &HashMap<Value, usize>,
+        a: Value,
+        b: Value,
+    ) -> bool {
+        let others = self.loads_behind(b);
+        self.loads_behind(a).into_iter().any(|(number, load)| {
+            let mut both = [load, others.get(&number).copied().unwrap_or(load)];
+            both.sort_by_key(|each| order[each]);
+            both[0] != both[1] && is_reloaded(memory, both[0], both[1])
+        })
+    }
+
     /// The loads that a value is computed from, by their numbers.
     fn loads_behind(&self, value: Value) -> HashMap<Number, Value> {
         let (mut loads, mut seen, mut pending) = (HashMap::new(), HashSet::new(), vec![value]);
@@ -218,23 +234,17 @@ pub(crate) fn find(memory: &Memory<'_>, fusions: &Fusions) -> Result<Vec<(Value,
             let is_local = twin.block() == at.block();
             let matters = match is_division {
                 true => is_local && compared(twin) != compared(at),
-                false if is_local => fusions.is_sensitive(twin) || fusions.is_sensitive(at),
                 false => is_available(memory, twin, at),
             };
             if !matters {
                 continue;
             }
-            let [own, others] = [at, twin].map(|each| numbering.loads_behind(compared(each)));
-            let differs = own.iter().any(|(number, &load)| {
-                others
-                    .get(number)
-                    .is_some_and(|&other| match order[&other].cmp(&order[&load]) {
-                        std::cmp::Ordering::Less => is_reloaded(memory, other, load),
-                        std::cmp::Ordering::Greater => is_reloaded(memory, load, other),
-                        std::cmp::Ordering::Equal => false,
-                    })
-            });
-            if !differs {
+            // These fuse alike whether or not llc joins them, until a copy ends between them.
+            let is_harmless = is_local
+                && !is_division
+                && !fusions.is_sensitive(twin)
+                && !fusions.is_sensitive(at);
+            if !is_harmless && !numbering.reloads(memory, &order, compared(twin), compared(at)) {
                 return Err(fusions.of_product(at).first().map_or(at, |pair| pair.sum));
             }
             seals.extend(distinguishing_seal(at).map(|seal| (at, seal)));

@@ -90,6 +90,16 @@ bool ptxopt_or_is_add(Instruction *Or) {
                              Or->getModule()->getDataLayout());
 }
 
+// As NVPTX's back end decides it, for a load of a kernel.
+bool ptxopt_is_read_only_argument(Value *Pointer) {
+  SmallVector<const Value *> Objects;
+  getUnderlyingObjects(Pointer, Objects);
+  return all_of(Objects, [](const Value *Object) {
+    auto *Parameter = dyn_cast<Argument>(Object);
+    return Parameter && Parameter->onlyReadsMemory() && Parameter->hasNoAliasAttr();
+  });
+}
+
 bool ptxopt_is_speculatable(Instruction *I) { return isSafeToSpeculativelyExecute(I); }
 
 bool ptxopt_may_modify(Workspace *W, Instruction *Writer, Instruction *Load) {

@@ -179,8 +179,6 @@ void ptxopt_merge_definitions(Instruction *Original, Value *const *Copies, Basic
 Function *ptxopt_clone_function(Function *F) {
   ValueToValueMapTy Map;
   Function *Clone = CloneFunction(F, Map);
-  Clone->removeFromParent();
-  F->getParent()->getFunctionList().insertAfter(F->getIterator(), Clone);
   Clone->setComdat(nullptr);
   Clone->setVisibility(GlobalValue::DefaultVisibility);
   Clone->setLinkage(GlobalValue::InternalLinkage);
