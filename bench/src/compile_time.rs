@@ -1,18 +1,24 @@
 //! What the plugin adds to a whole device compile.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use ptx_load_opt_gpu::Timing;
 use serde::{Deserialize, Serialize};
 
 use crate::stored;
 use crate::table::Table;
-use crate::tools::{Toolchain, kernel_file, output};
+use crate::tools::{Toolchain, cuda_tool, kernel_file, output};
 
-/// What a compile makes, and clang's flag for it. The cubin includes ptxas's time.
-const OUTPUTS: [(&str, &str); 2] = [("PTX", "-S"), ("cubin", "-c")];
+/// What a compile makes, clang's flag for it, and whether the plugin asks ptxas. The cubin includes
+/// ptxas's time.
+const OUTPUTS: [(&str, &str, bool); 3] = [
+    ("PTX", "-S", false),
+    ("cubin", "-c", false),
+    ("cubin, with `ptxas=`", "-c", true),
+];
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -51,10 +57,15 @@ pub fn measure(options: &Options) -> Result<()> {
         .unwrap_or_else(|| kernel_file("plain.cu"));
     let scratch = tempfile::tempdir()?;
     let mut compiles = Vec::new();
-    for (name, flag) in OUTPUTS {
+    for (name, flag, asks_ptxas) in OUTPUTS {
         let microseconds = |with_plugin: bool| -> Result<f64> {
             let mut clang = options.toolchain.clang(&source, with_plugin)?;
             clang.args([flag, "-o"]).arg(scratch.path().join("out"));
+            if asks_ptxas {
+                let mut option = OsString::from("ptxas=");
+                option.push(cuda_tool("ptxas").context("ptxas was not found; set CUDA_PATH")?);
+                clang.env("PTX_LOAD_OPT", option);
+            }
             let started = Instant::now();
             output(&mut clang)?;
             Ok(started.elapsed().as_secs_f64() * 1e6)

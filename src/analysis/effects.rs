@@ -28,12 +28,15 @@ pub struct Effect {
     /// Pointers that it writes through.
     pub writes: Vec<Value>,
     /// It also reads through addresses that are not pointers of the IR.
-    pub(crate) reads_anywhere: bool,
+    #[doc(hidden)]
+    pub reads_anywhere: bool,
     pub reveals: Reveals,
     /// Its result may tell how far another thread has got.
-    pub(crate) observes: bool,
+    #[doc(hidden)]
+    pub observes: bool,
     /// An update with acquire semantics. It orders later loads if its thread has observed anything.
-    pub(crate) acquires: bool,
+    #[doc(hidden)]
+    pub acquires: bool,
     /// It must not be copied under a guard, nor be passed by a load or store.
     pub pinned: bool,
     /// The next instruction may never run.

@@ -19,14 +19,19 @@ pub struct Summary {
     /// As in `Effect`.
     pub pinned: bool,
     pub may_stop: bool,
-    pub(crate) observes: bool,
-    pub(crate) acquires: bool,
+    #[doc(hidden)]
+    pub observes: bool,
+    #[doc(hidden)]
+    pub acquires: bool,
     /// As `effects::leaves_module`, in it or in a callee.
-    pub(crate) leaves_module: bool,
+    #[doc(hidden)]
+    pub leaves_module: bool,
     /// It may wait for another block.
-    pub(crate) may_wait: bool,
+    #[doc(hidden)]
+    pub may_wait: bool,
     /// Its own pointers were too many or too tangled to follow, so it may do anything.
-    pub(crate) is_too_complex: bool,
+    #[doc(hidden)]
+    pub is_too_complex: bool,
 }
 
 /// Roots that one function may read or write, and parameters that it may have.

@@ -31,25 +31,28 @@ impl Fitted {
 }
 
 impl Candidate {
-    /// The most registers that it may take.
-    fn ceiling(&self, stock: Usage) -> i64 {
+    /// The most registers that it may take where stock takes these.
+    fn ceiling(&self, stock: i64) -> i64 {
         match self.may_wait {
-            true => occupancy::most_registers(occupancy::resident_warps(stock.registers)),
+            true => occupancy::most_registers(occupancy::resident_warps(stock)),
             false if self.has_own_limit => occupancy::MAX_REGISTERS,
-            false => occupancy::most_registers(occupancy::largest_block(stock.registers)),
+            false => occupancy::most_registers(occupancy::largest_block(stock)),
         }
     }
 
     fn fits(&self, usage: Usage, stock: Usage) -> bool {
-        usage.registers <= self.ceiling(stock) && usage.spilled_bytes <= stock.spilled_bytes
+        usage.registers <= self.ceiling(stock.registers)
+            && usage.relocatable_registers <= self.ceiling(stock.relocatable_registers)
+            && usage.spilled_bytes <= stock.spilled_bytes
     }
 
     /// The room to try after `failed`.
     fn next(&self, failed: Room, stock: Usage) -> Option<Room> {
         let (effort, cap) = match failed.effort {
-            effort if failed.cap.is_none() && !self.has_own_limit => {
-                (effort, Some(self.ceiling(stock)))
-            }
+            effort if failed.cap.is_none() && !self.has_own_limit => (
+                effort,
+                Some(self.ceiling(stock.registers.min(stock.relocatable_registers))),
+            ),
             Effort::Full => (Effort::SmallBatches, None),
             Effort::SmallBatches => (Effort::NoCopies, None),
             Effort::NoCopies => return None,
@@ -145,8 +148,8 @@ pub(super) fn search(
 fn explain(room: Option<Room>, rejected: Usage, stock: Usage) -> Remark {
     let words = |usage: Usage| {
         format!(
-            "{} registers and {} bytes of spills",
-            usage.registers, usage.spilled_bytes
+            "{} registers ({} if relocatable) and {} bytes of spills",
+            usage.registers, usage.relocatable_registers, usage.spilled_bytes
         )
     };
     let cause = format!(

@@ -1,9 +1,9 @@
 //! Asks ptxas how many registers some kernels take, and whether they spill.
 
 use std::collections::HashMap;
-use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::{fs, thread};
 
 /// How much of ptxas's complaints an error repeats.
 const MAX_QUOTED_LINES: usize = 5;
@@ -11,6 +11,8 @@ const MAX_QUOTED_LINES: usize = 5;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Usage {
     pub registers: i64,
+    /// The same as relocatable code, which can take more. Nothing in the IR tells which it will be.
+    pub relocatable_registers: i64,
     /// Spill stores in the kernel and its callees.
     pub spilled_bytes: i64,
 }
@@ -28,7 +30,29 @@ pub(super) struct Assembler<'a> {
 }
 
 impl Assembler<'_> {
-    pub fn assemble(&self, ptx: &str, is_relocatable: bool) -> Result<Assembled, String> {
+    /// Code that needs a link can be assembled only as relocatable code.
+    pub fn assemble(&self, ptx: &str, needs_link: bool) -> Result<Assembled, String> {
+        if needs_link {
+            return self.run(ptx, true);
+        }
+        let (whole, relocatable) = thread::scope(|scope| {
+            let relocatable = scope.spawn(|| self.run(ptx, true));
+            (
+                self.run(ptx, false),
+                relocatable.join().expect("running ptxas does not panic"),
+            )
+        });
+        let mut whole = whole?;
+        for (name, other) in relocatable?.usage {
+            whole
+                .usage
+                .entry(name)
+                .and_modify(|usage| usage.relocatable_registers = other.registers);
+        }
+        Ok(whole)
+    }
+
+    fn run(&self, ptx: &str, is_relocatable: bool) -> Result<Assembled, String> {
         let name = self.program.display();
         let unwritable = |error| format!("cannot write a temporary file for ptxas: {error}");
         let folder = tempfile::tempdir().map_err(unwritable)?;
@@ -74,6 +98,7 @@ fn parse(log: &str) -> HashMap<String, Usage> {
             name.to_owned(),
             Usage {
                 registers,
+                relocatable_registers: registers,
                 spilled_bytes,
             },
         ))

@@ -1,6 +1,7 @@
 //! One run over a module. Each kernel that has room is transformed with private copies of its
 //! callees, and then either gets its bound or, if it gained nothing, its old body back.
 
+use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
@@ -274,7 +275,7 @@ impl<'j> Run<'j> {
         for function in self.functions() {
             let refusal = match self.why_skipped(function) {
                 Some(reason) => Some(skipped(&reason, None)),
-                None => self.pin_rounding(function).err(),
+                None => self.pin_rounding(function).err().map(|remark| *remark),
             };
             if let Some(remark) = refusal {
                 remarks.emit(function, None, remark);
@@ -293,7 +294,7 @@ impl<'j> Run<'j> {
     }
 
     /// Makes sure that no new fact about memory changes which products are fused.
-    fn pin_rounding(&self, function: Function) -> Result<(), Remark> {
+    fn pin_rounding(&self, function: Function) -> Result<(), Box<Remark>> {
         if !function.instructions().any(is_fusable) {
             return Ok(());
         }
@@ -309,7 +310,7 @@ impl<'j> Run<'j> {
                 true => "give the loop `#pragma unroll 1`",
                 false => "give the loop `#pragma unroll 1`, or use ptxas=PROGRAM",
             };
-            return Err(skipped(&reason, Some(remedy)));
+            return Err(skipped(&reason, Some(remedy)).into());
         }
         let seals = twins::find(&memory, &fusions).map_err(|sum| {
             let (reason, remedy) = Refusal::Rounding(sum).words(&memory);
@@ -353,8 +354,8 @@ impl<'j> Run<'j> {
         for kernel in kernels {
             let mut pending = vec![kernel];
             while let Some(function) = pending.pop() {
-                if !shared.contains_key(&function) {
-                    shared.insert(function, self.rooms[&kernel]);
+                if let Entry::Vacant(entry) = shared.entry(function) {
+                    entry.insert(self.rooms[&kernel]);
                     pending.extend(callees(function));
                 }
             }

@@ -166,11 +166,11 @@ impl<'t> Trials<'t> {
         };
         let is_unlinked =
             |function: Function| function.is_declaration() && function.name().starts_with("__nv_");
-        let is_relocatable =
+        let needs_link =
             unit.module().globals().any(is_external) || unit.module().functions().any(is_unlinked);
         let found = self
             .assembler
-            .assemble(&self.machine.ptx(unit)?, is_relocatable)?;
+            .assemble(&self.machine.ptx(unit)?, needs_link)?;
         let renamed = |(in_ptx, name): (String, &String)| {
             let program = self.assembler.program.display();
             let usage = found.usage.get(&in_ptx).ok_or_else(|| {

@@ -1,6 +1,8 @@
 //! Source locations, and messages sent through the host's diagnostics.
 
 use super::sys::core::*;
+use super::sys::debuginfo::LLVMInstructionGetDebugLoc;
+use super::sys::prelude::LLVMMetadataRef;
 use super::{Function, Module, Value, c_string, copy_text, ffi};
 
 /// Which of `-Rpass`, `-Rpass-missed` and `-Rpass-analysis` shows a remark.
@@ -18,6 +20,26 @@ pub struct Location {
     pub file: String,
     pub line: u32,
     pub column: u32,
+}
+
+/// Where an instruction is in the source. Unlike a `Value`, it outlives the instruction.
+#[derive(Clone, Debug)]
+pub(crate) struct Spot {
+    raw: LLVMMetadataRef,
+    pub location: Option<Location>,
+}
+
+impl Spot {
+    /// With no instruction, the start of the function.
+    pub fn of(at: Option<Value>) -> Spot {
+        let at = at.filter(|at| at.is_instruction());
+        Spot {
+            raw: at.map_or(std::ptr::null_mut(), |at| unsafe {
+                LLVMInstructionGetDebugLoc(at.0)
+            }),
+            location: at.and_then(Value::location),
+        }
+    }
 }
 
 impl Value {
@@ -61,12 +83,13 @@ impl Function {
 
     /// Emits an optimization remark at an instruction of this function, or at its start.
     pub fn remark(self, at: Option<Value>, kind: RemarkKind, name: &str, text: &str) {
-        let at = at
-            .filter(|at| at.is_instruction())
-            .map_or(std::ptr::null_mut(), |at| at.0);
+        self.remark_at(&Spot::of(at), kind, name, text);
+    }
+
+    pub(crate) fn remark_at(self, at: &Spot, kind: RemarkKind, name: &str, text: &str) {
         let (name, text) = (c_string(name), c_string(text));
         if !self.is_declaration() {
-            unsafe { ffi::ptxopt_remark(self.0, at, kind, name.as_ptr(), text.as_ptr()) }
+            unsafe { ffi::ptxopt_remark(self.0, at.raw, kind, name.as_ptr(), text.as_ptr()) }
         }
     }
 }

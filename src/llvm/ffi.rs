@@ -2,7 +2,9 @@
 
 use std::ffi::{c_char, c_uint, c_void};
 
-use super::sys::prelude::{LLVMBasicBlockRef as B, LLVMModuleRef as M, LLVMValueRef as V};
+use super::sys::prelude::{
+    LLVMBasicBlockRef as B, LLVMMetadataRef, LLVMModuleRef as M, LLVMValueRef as V,
+};
 use super::{FastMath, Flag, RemarkKind};
 
 pub type Opaque = *mut c_void;
@@ -68,6 +70,12 @@ unsafe extern "C" {
     pub fn ptxopt_argument_alignment(call: V, index: c_uint) -> u64;
     pub fn ptxopt_clone_function(function: V) -> V;
     pub fn ptxopt_inline(call: V) -> bool;
-    pub fn ptxopt_remark(f: V, at: V, kind: RemarkKind, name: *const c_char, text: *const c_char);
+    pub fn ptxopt_remark(
+        f: V,
+        at: LLVMMetadataRef,
+        kind: RemarkKind,
+        name: *const c_char,
+        text: *const c_char,
+    );
     pub fn ptxopt_diagnose(module: M, text: *const c_char, is_error: bool);
 }

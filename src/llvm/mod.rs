@@ -24,6 +24,7 @@ mod value;
 pub use analyses::{Analyses, Loop, Workspace};
 pub use attributes::Place;
 pub use builder::Builder;
+pub(crate) use diagnostics::Spot;
 pub use diagnostics::{Location, RemarkKind};
 pub use function::{Block, Function};
 pub use inkwell::IntPredicate;

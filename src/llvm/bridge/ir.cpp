@@ -30,11 +30,11 @@ enum class FastMath : unsigned { Reassociation, Reciprocal, Approximation };
 enum class RemarkKind : unsigned { Done, Missed, Fact };
 
 template <class Remark>
-static void emitRemark(Function *F, Instruction *At, StringRef Name, StringRef Text) {
+static void emitRemark(Function *F, DILocation *At, StringRef Name, StringRef Text) {
   DiagnosticLocation Where(F->getSubprogram());
-  if (At && At->getDebugLoc())
-    Where = DiagnosticLocation(At->getDebugLoc());
-  Remark R("ptx-load-opt", Name, Where, At ? At->getParent() : &F->getEntryBlock());
+  if (At)
+    Where = DiagnosticLocation(DebugLoc(At));
+  Remark R("ptx-load-opt", Name, Where, &F->getEntryBlock());
   R << Text;
   F->getContext().diagnose(R);
 }
@@ -192,7 +192,7 @@ bool ptxopt_inline(CallBase *Call) {
   return InlineFunction(*Call, Info).isSuccess();
 }
 
-void ptxopt_remark(Function *F, Instruction *At, RemarkKind Kind, const char *Name,
+void ptxopt_remark(Function *F, DILocation *At, RemarkKind Kind, const char *Name,
                    const char *Text) {
   if (Kind == RemarkKind::Done)
     emitRemark<OptimizationRemark>(F, At, Name, Text);

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
+use crate::analysis::given::Source;
 pub use crate::llvm::RemarkKind;
-use crate::llvm::{Function, Location, Value};
+use crate::llvm::{Function, Location, Spot, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Remark {
@@ -71,13 +72,27 @@ pub struct Remarks {
 
 impl Remarks {
     /// Emits a remark, once: the unrolled copies of a load share theirs.
-    pub fn emit(&mut self, function: Function, at: Option<Value>, mut remark: Remark) {
+    pub fn emit(&mut self, function: Function, at: Option<Value>, remark: Remark) {
+        self.emit_at(function, &Spot::of(at), remark, None);
+    }
+
+    /// `source` is where the fact behind the remark comes from.
+    pub(crate) fn emit_at(
+        &mut self,
+        function: Function,
+        at: &Spot,
+        mut remark: Remark,
+        source: Option<Source>,
+    ) {
         remark.function = function.name();
-        remark.location = at.and_then(Value::location);
+        remark.location = at.location.clone();
+        remark
+            .message
+            .extend(source.map(|source| format!(" (source: {source})")));
         if self.seen.insert(remark.clone()) {
             let text = remark.text();
             log::debug!("{}: {text}", remark.function);
-            function.remark(at, remark.kind, remark.name, &text);
+            function.remark_at(at, remark.kind, remark.name, &text);
             self.emitted.push(remark);
         }
     }
