@@ -12,7 +12,7 @@ use crate::analysis::effects::Reveals;
 use crate::analysis::given::Source;
 use crate::analysis::invariance::Obstacle;
 use crate::analysis::pattern::Spread;
-use crate::llvm::{Location, Op, Value};
+use crate::llvm::{Location, Op, Spot, Value};
 use crate::options::Guards;
 use crate::remarks::{Remark, RemarkKind, Remarks};
 
@@ -79,11 +79,19 @@ impl<'r> Account<'r> {
     }
 
     fn emit(&mut self, memory: &Memory<'_>, access: Value, remark: Remark) {
-        self.remarks.emit(
-            memory.function,
-            Some(access),
-            remark.about(Some(memory.name_accessed(access))),
-        );
+        self.emit_from(memory, access, remark, None);
+    }
+
+    fn emit_from(
+        &mut self,
+        memory: &Memory<'_>,
+        access: Value,
+        remark: Remark,
+        source: Option<Source>,
+    ) {
+        let remark = remark.about(Some(memory.name_accessed(access)));
+        self.remarks
+            .emit_at(memory.function, &Spot::of(Some(access)), remark, source);
     }
 
     pub fn tagged(&mut self, memory: &Memory<'_>, load: Value, source: Source) {
@@ -92,10 +100,15 @@ impl<'r> Account<'r> {
         self.tagged_places
             .insert((memory.name_accessed(load), load.location()));
         let text = format!(
-            "tagged the load of `{}` as invariant (source: {source})",
+            "tagged the load of `{}` as invariant",
             memory.name_accessed(load)
         );
-        self.emit(memory, load, Remark::new(RemarkKind::Done, "Tagged", text));
+        self.emit_from(
+            memory,
+            load,
+            Remark::new(RemarkKind::Done, "Tagged", text),
+            Some(source),
+        );
     }
 
     pub(crate) fn tagged_by_llc(&mut self, memory: &Memory<'_>, load: Value) {
@@ -117,14 +130,15 @@ impl<'r> Account<'r> {
             "stores"
         };
         let text = format!(
-            "widened {kind} of `{}` to {} bits (source: {source})",
+            "widened {kind} of `{}` to {} bits",
             memory.name_accessed(access),
             8 * bytes
         );
-        self.emit(
+        self.emit_from(
             memory,
             access,
             Remark::new(RemarkKind::Done, "Widened", text),
+            Some(source),
         );
     }
 
@@ -228,11 +242,7 @@ impl<'r> Account<'r> {
         .unwrap_or(Source::Proof);
         let remark = Remark {
             guard,
-            ..Remark::new(
-                RemarkKind::Done,
-                "Guarded",
-                format!("{text} (source: {source})"),
-            )
+            ..Remark::new(RemarkKind::Done, "Guarded", text)
         };
         let first = survey
             .region
@@ -240,7 +250,8 @@ impl<'r> Account<'r> {
             .iter()
             .copied()
             .find(|&at| survey.find(at).is_some());
-        self.remarks.emit(memory.function, first, remark);
+        self.remarks
+            .emit_at(memory.function, &Spot::of(first), remark, Some(source));
         (0..survey.streams.len()).for_each(|stream| self.copied_stream(draft, stream));
     }
 

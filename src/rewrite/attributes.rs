@@ -5,7 +5,7 @@ use crate::analysis::atoms::MAX_BLOCK_SIZE;
 use crate::analysis::given::Source;
 use crate::analysis::kernels::ADDED_BLOCK_BOUND;
 use crate::analysis::roots::Root;
-use crate::llvm::{Function, MAJOR, Place, Snapshot};
+use crate::llvm::{Function, MAJOR, Place, Snapshot, Spot};
 use crate::plan::arguments::Attributes;
 
 use crate::plan::registers::Bound;
@@ -24,9 +24,10 @@ pub fn apply(memory: &Memory<'_>, index: usize, attributes: Attributes, remarks:
         let remark = Remark::new(
             RemarkKind::Fact,
             "Inferred",
-            format!("inferred `{shown}` for `{name}` (source: {source})"),
+            format!("inferred `{shown}` for `{name}`"),
         );
-        remarks.emit(function, None, remark.about(Some(name.clone())));
+        let remark = remark.about(Some(name.clone()));
+        remarks.emit_at(function, &Spot::of(None), remark, Some(source));
     };
     if attributes.drops_noalias {
         function.remove_attribute(place, "noalias");
