@@ -80,8 +80,9 @@ impl<'a> Memory<'a> {
     }
 
     pub fn effect(&self, instruction: Value) -> Summary {
-        let mut effect = self.summaries.of_instruction(instruction, &self.roots);
-        effect.pinned |= effect.acquires && (self.launch.is_none() || self.summary().observes);
+        let (mut effect, conduct) = self.summaries.with_conduct(instruction, &self.roots);
+        effect.pinned |= conduct.acquires
+            && (self.launch.is_none() || self.summaries.conduct(self.function).observes);
         effect
     }
 

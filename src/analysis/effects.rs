@@ -7,6 +7,8 @@
 use super::assembly::{self, Assembly};
 use crate::llvm::{Flag, Function, Op, Value, space};
 
+const TEXTURE_FETCHES: [&str; 2] = ["tex.", "tld4."];
+
 /// Whose writes an instruction can order with its thread's loads: by showing those that went before,
 /// or by releasing memory to those that follow.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,16 +29,7 @@ pub struct Effect {
     pub reads: Vec<Value>,
     /// Pointers that it writes through.
     pub writes: Vec<Value>,
-    /// It also reads through addresses that are not pointers of the IR.
-    #[doc(hidden)]
-    pub reads_anywhere: bool,
     pub reveals: Reveals,
-    /// Its result may tell how far another thread has got.
-    #[doc(hidden)]
-    pub observes: bool,
-    /// An update with acquire semantics. It orders later loads if its thread has observed anything.
-    #[doc(hidden)]
-    pub acquires: bool,
     /// It must not be copied under a guard, nor be passed by a load or store.
     pub pinned: bool,
     /// The next instruction may never run.
@@ -72,7 +65,6 @@ impl Effect {
     fn unknown() -> Effect {
         Effect {
             reveals: Reveals::Outside,
-            observes: true,
             opaque: true,
             ..Effect::stop()
         }
@@ -132,13 +124,55 @@ pub(crate) fn leaves_module(instruction: Value) -> bool {
 
 pub fn of(instruction: Value) -> Effect {
     match instruction.op() {
-        Op::Load | Op::Store | Op::AtomicRmw | Op::CmpXchg => of_access(instruction),
+        _ if is_access(instruction) => of_access(instruction),
         Op::Call => of_call(instruction),
         Op::Fence => Effect::revealing(Reveals::Outside),
         Op::Invoke => Effect::unknown(),
         _ if instruction.has(Flag::Reads) || instruction.has(Flag::Writes) => Effect::unknown(),
         _ => Effect::default(),
     }
+}
+
+/// Whether the result of an instruction with this effect may tell how far another thread has got.
+pub(crate) fn observes(instruction: Value, effect: &Effect) -> bool {
+    match instruction.assembly() {
+        _ if is_access(instruction) => is_observing_access(instruction),
+        _ if !effect.opaque => false,
+        Some((text, _)) => assembly::has_memory_operand(&text),
+        None => instruction.is_used() || instruction.intrinsic().is_none(),
+    }
+}
+
+/// Whether an access has acquire semantics. It orders later loads if its thread has observed anything.
+pub(crate) fn acquires(instruction: Value) -> bool {
+    is_access(instruction) && instruction.acquires()
+}
+
+/// Whether an instruction also reads through addresses that are not pointers of the IR.
+pub(crate) fn reads_anywhere(instruction: Value) -> bool {
+    match (instruction.assembly(), instruction.callee()) {
+        (Some((text, _)), _) => assembly::loads(&text),
+        (None, Some(callee)) => {
+            let name = callee.name();
+            let intrinsic = name.strip_prefix("llvm.nvvm.");
+            // `printf` does for `%s`.
+            name == "vprintf" || intrinsic.is_some_and(|name| has_prefix(name, &TEXTURE_FETCHES))
+        }
+        (None, None) => false,
+    }
+}
+
+fn is_access(instruction: Value) -> bool {
+    matches!(
+        instruction.op(),
+        Op::Load | Op::Store | Op::AtomicRmw | Op::CmpXchg
+    )
+}
+
+/// A thread learns of another's progress only by looking at what it read. An atomic update whose
+/// result is dropped tells it nothing.
+fn is_observing_access(access: Value) -> bool {
+    !access.is_plain_access() && (access.op() == Op::Load || access.is_used())
 }
 
 fn of_access(access: Value) -> Effect {
@@ -150,14 +184,11 @@ fn of_access(access: Value) -> Effect {
     if access.op() != Op::Store {
         effect.reads = pointers.clone();
     }
-    // A thread learns of another's progress only by looking at what it read. An atomic
-    // update whose result is dropped tells it nothing.
-    effect.observes = !access.is_plain_access() && (access.op() == Op::Load || access.is_used());
-    effect.pinned |= effect.observes;
-    effect.acquires = access.acquires();
+    let observes = is_observing_access(access);
+    effect.pinned |= observes;
     // After a release, whoever acquires it may overwrite what this thread has loaded, and ptxas
     // would sink a `.nc` load below that.
-    if effect.observes || access.is_ordered() {
+    if observes || access.is_ordered() {
         effect.reveals = if is_in_own_block(pointers[0]) && !access.has_scope("cluster") {
             Reveals::Block
         } else {
@@ -218,10 +249,7 @@ fn of_call(call: Value) -> Effect {
     };
     known.unwrap_or_else(|| {
         if call.has(Flag::Reads) || call.has(Flag::Writes) {
-            return Effect {
-                observes: call.is_used() || call.intrinsic().is_none(),
-                ..Effect::unknown()
-            };
+            return Effect::unknown();
         }
         let may_stop = !call.call_will_return();
         let pinned = may_stop || call.has(Flag::Convergent) || call.call_has_bundles();
@@ -251,8 +279,6 @@ fn of_assembly(call: Value, text: &str, volatile: bool) -> Effect {
     };
     Effect {
         reads: pointer_arguments(call),
-        reads_anywhere: assembly::loads(text),
-        observes: effect.observes && assembly::has_memory_operand(text),
         ..effect
     }
 }
@@ -262,8 +288,6 @@ fn of_library_call(call: Value, name: &str) -> Option<Effect> {
         "__assertfail" => Some(Effect::stop()),
         "vprintf" => Some(Effect {
             reads: pointer_arguments(call),
-            // For `%s`.
-            reads_anywhere: true,
             ..Effect::pinned()
         }),
         // libdevice's mathematics, before it is linked in.
@@ -340,10 +364,7 @@ fn of_nvvm_intrinsic(call: Value, name: &str) -> Option<Effect> {
             reveals: Reveals::Outside,
             ..Effect::default()
         },
-        _ if has_prefix(name, &["tex.", "tld4."]) => Effect {
-            reads_anywhere: true,
-            ..Effect::pinned()
-        },
+        _ if has_prefix(name, &TEXTURE_FETCHES) => Effect::pinned(),
         _ if has_prefix(name, &["ldg.global.", "ldu.global."]) => Effect {
             reads: pointers,
             ..Effect::default()

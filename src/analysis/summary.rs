@@ -19,19 +19,31 @@ pub struct Summary {
     /// As in `Effect`.
     pub pinned: bool,
     pub may_stop: bool,
-    #[doc(hidden)]
+}
+
+/// How code takes part in its launch, apart from the memory that it touches.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Conduct {
+    /// These three are as in `effects`, in it or in a callee.
     pub observes: bool,
-    #[doc(hidden)]
     pub acquires: bool,
-    /// As `effects::leaves_module`, in it or in a callee.
-    #[doc(hidden)]
     pub leaves_module: bool,
     /// It may wait for another block.
-    #[doc(hidden)]
     pub may_wait: bool,
     /// Its own pointers were too many or too tangled to follow, so it may do anything.
-    #[doc(hidden)]
     pub is_too_complex: bool,
+}
+
+impl Conduct {
+    /// Adds what a part or a callee does, and returns whether anything was new.
+    fn absorb(&mut self, other: Conduct) -> bool {
+        let before = *self;
+        self.observes |= other.observes;
+        self.acquires |= other.acquires;
+        self.leaves_module |= other.leaves_module;
+        self.may_wait |= other.may_wait;
+        before != *self
+    }
 }
 
 /// Roots that one function may read or write, and parameters that it may have.
@@ -39,7 +51,7 @@ pub(crate) const MAX_ROOTS: usize = 512;
 
 impl Summary {
     /// What is known so far, and whatever an unknown function may do.
-    fn given_up(mut self, function: Function) -> Summary {
+    fn given_up(mut self, function: Function) -> (Summary, Conduct) {
         let parameters = function.parameters().into_iter().enumerate();
         // The callers of a function with more parameters than this are given up too.
         let received = parameters.take(MAX_ROOTS).map(|(index, parameter)| {
@@ -58,38 +70,24 @@ impl Summary {
             reveals: Reveals::Outside,
             pinned: true,
             may_stop: true,
+        });
+        let conduct = Conduct {
             observes: true,
             acquires: true,
             leaves_module: true,
             may_wait: true,
             is_too_complex: true,
-        });
-        self
+        };
+        (self, conduct)
     }
 
     /// Adds `other` and returns whether anything was new.
     fn absorb(&mut self, other: &Summary) -> bool {
-        let flags = |of: &Summary| {
-            let all = [
-                of.pinned,
-                of.may_stop,
-                of.observes,
-                of.acquires,
-                of.leaves_module,
-                of.may_wait,
-            ];
-            (of.reveals, all)
-        };
-        let before = flags(self);
+        let flags = (self.reveals, self.pinned, self.may_stop);
         self.reveals = self.reveals.max(other.reveals);
         self.pinned |= other.pinned;
         self.may_stop |= other.may_stop;
-        self.observes |= other.observes;
-        self.acquires |= other.acquires;
-        self.leaves_module |= other.leaves_module;
-        self.may_wait |= other.may_wait;
-        self.is_too_complex |= other.is_too_complex;
-        (before != flags(self))
+        (flags != (self.reveals, self.pinned, self.may_stop))
             | self.reads.add(other.reads.iter())
             | self.polls.add(other.polls.iter())
             | self.writes.add(other.writes.iter())
@@ -101,6 +99,7 @@ impl Summary {
 #[derive(Default)]
 pub struct Summaries {
     known: HashMap<Function, Summary>,
+    conducts: HashMap<Function, Conduct>,
     /// The place of each function in `bottom_up`.
     ranks: HashMap<Function, usize>,
     nothing: Summary,
@@ -144,8 +143,11 @@ impl Summaries {
         let mut queued: HashSet<Function> = pending.iter().copied().collect();
         while let Some(function) = pending.pop_front() {
             queued.remove(&function);
-            let found = summaries.summarize(function);
-            if summaries.known.entry(function).or_default().absorb(&found) {
+            let (found, conduct) = summaries.summarize(function);
+            let so_far = summaries.conducts.entry(function).or_default();
+            so_far.is_too_complex |= conduct.is_too_complex;
+            if so_far.absorb(conduct) | summaries.known.entry(function).or_default().absorb(&found)
+            {
                 let calls = function
                     .as_value()
                     .users()
@@ -165,12 +167,17 @@ impl Summaries {
         self.known.get(&function).unwrap_or(&self.nothing)
     }
 
+    pub(crate) fn conduct(&self, function: Function) -> Conduct {
+        self.conducts.get(&function).copied().unwrap_or_default()
+    }
+
     /// Gives a clone its original's summary.
     pub fn share(&mut self, original: Function, clone: Function) {
         self.known.insert(clone, self.of(original).clone());
+        self.conducts.insert(clone, self.conduct(original));
     }
 
-    fn summarize(&self, function: Function) -> Summary {
+    fn summarize(&self, function: Function) -> (Summary, Conduct) {
         let has_many_parameters = |of: Function| of.parameters().len() > MAX_ROOTS;
         if has_many_parameters(function) || callees(function).any(has_many_parameters) {
             return Summary::default().given_up(function);
@@ -184,6 +191,7 @@ impl Summaries {
             returned: roots.returned.clone(),
             ..Summary::default()
         };
+        let mut conduct = Conduct::default();
         let order = function.reverse_post_order();
         let position: HashMap<_, usize> = order.iter().copied().zip(0..).collect();
         let repeated = waiting::repeated_blocks(&order);
@@ -194,14 +202,15 @@ impl Summaries {
                 .iter()
                 .any(|next| position[next] <= position[block]);
             for instruction in block.instructions() {
-                let effect = self.of_instruction(instruction, &roots);
+                let (effect, part) = self.with_conduct(instruction, &roots);
                 summary.absorb(&effect);
-                if effect.observes && effect.reveals >= Reveals::Outside {
+                conduct.absorb(part);
+                if part.observes && effect.reveals >= Reveals::Outside {
                     let rank = |of: Function| self.ranks.get(&of);
                     let may_recurse = instruction
                         .callee()
                         .is_some_and(|callee| rank(callee) >= rank(function));
-                    summary.may_wait = summary.may_wait
+                    conduct.may_wait = conduct.may_wait
                         || may_recurse
                         || waiting::may_poll(instruction, &repeated);
                 }
@@ -210,11 +219,15 @@ impl Summaries {
                 }
             }
         }
-        summary
+        (summary, conduct)
     }
 
     /// What one instruction does, with whatever it calls.
     pub fn of_instruction(&self, instruction: Value, roots: &Roots) -> Summary {
+        self.with_conduct(instruction, roots).0
+    }
+
+    pub(crate) fn with_conduct(&self, instruction: Value, roots: &Roots) -> (Summary, Conduct) {
         let effect = effects::of(instruction);
         let through = |pointers: &[Value]| -> RootSet {
             let mut found = RootSet::default();
@@ -229,15 +242,18 @@ impl Summaries {
             reveals: effect.reveals,
             pinned: effect.pinned,
             may_stop: effect.may_stop,
-            observes: effect.observes,
-            acquires: effect.acquires,
-            leaves_module: instruction.is_call() && effects::leaves_module(instruction),
             ..Summary::default()
+        };
+        let mut conduct = Conduct {
+            observes: effects::observes(instruction, &effect),
+            acquires: effects::acquires(instruction),
+            leaves_module: instruction.is_call() && effects::leaves_module(instruction),
+            ..Conduct::default()
         };
         if instruction.op() == Op::Load && !instruction.is_plain_access() {
             summary.polls = summary.reads.clone();
         }
-        if effect.opaque || effect.reads_anywhere {
+        if effect.opaque || effects::reads_anywhere(instruction) {
             summary.reads.add([Root::Unknown]);
         }
         if effect.opaque {
@@ -258,12 +274,9 @@ impl Summaries {
                 reveals: inner.reveals,
                 pinned: inner.pinned,
                 may_stop: inner.may_stop,
-                observes: inner.observes,
-                acquires: inner.acquires,
-                leaves_module: inner.leaves_module,
-                may_wait: inner.may_wait,
                 ..Summary::default()
             });
+            conduct.absorb(self.conduct(callee));
             // The call itself copies what it passes by value.
             let by_value = (0..callee.parameters().len())
                 .filter(|&index| callee.by_value_type(index).is_some());
@@ -276,6 +289,6 @@ impl Summaries {
                 .iter(),
             );
         }
-        summary
+        (summary, conduct)
     }
 }

@@ -39,19 +39,20 @@ pub fn optimize(run: &Run<'_>, function: Function, remarks: &mut Remarks) -> Opt
     }
     let may_copy = run.job.stage != Stage::Tag
         && !function.has_attribute(Place::Function, GUARDED)
-        && policy.room.effort < Effort::NoCopies;
+        && run.room(function).effort < Effort::NoCopies;
     if may_copy {
         prepare::simplify_loops(&run.workspace, function);
     }
 
     let memory = run.memory(function);
     let invariance = Invariance::new(&memory);
-    let context = Context::new(
+    let mut context = Context::new(
         &memory,
         &policy,
         &invariance,
         run.constraints(function).limit(),
     );
+    context.registers.room = run.room(function);
     let mut copied = Vec::new();
     match unsuitable_flow(&memory) {
         _ if !may_copy => {}

@@ -174,7 +174,7 @@ impl<'j> Run<'j> {
                 pointers::remark(&self.memory(function), remarks);
             }
             let Some(room) = room(function) else { continue };
-            match room.hazard(self.summaries.of(function), has_callees(function)) {
+            match room.hazard(self.summaries.conduct(function), has_callees(function)) {
                 Some(hazard) => self.explain(function, hazard, remarks),
                 None => {
                     self.rooms.insert(function, room);
@@ -198,7 +198,7 @@ impl<'j> Run<'j> {
             Some("the plan says so".into())
         } else if function.instructions().nth(MAX_FUNCTION_SIZE).is_some() {
             Some(format!("it has more than {MAX_FUNCTION_SIZE} instructions"))
-        } else if self.summaries.of(function).is_too_complex {
+        } else if self.summaries.conduct(function).is_too_complex {
             Some(format!(
                 "it has more than {MAX_ROOTS} parameters or pointers, or too long a chain of pointers"
             ))
@@ -428,7 +428,10 @@ impl<'j> Run<'j> {
             self.choices.get(&function).cloned().unwrap_or_default(),
         );
         policy.tests_overlap &= self.job.stage != Stage::Widen;
-        policy.room = self.rooms.get(&function).copied().unwrap_or_default();
         policy
+    }
+
+    pub fn room(&self, function: Function) -> Room {
+        self.rooms.get(&function).copied().unwrap_or_default()
     }
 }

@@ -100,7 +100,7 @@ impl<'t> Trials<'t> {
         let describe = |&kernel: &Function| {
             let candidate = Candidate {
                 name: kernel.name(),
-                may_wait: run.summaries.of(kernel).may_wait,
+                may_wait: run.summaries.conduct(kernel).may_wait,
                 has_callees: has_callees(kernel),
                 has_own_limit: run.constraints(kernel).own_limit.is_some(),
             };

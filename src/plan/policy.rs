@@ -1,7 +1,6 @@
 //! What the options and the plan file allow in one function.
 
 use super::choices::{ArgumentChoices, KernelChoices};
-use super::room::Room;
 use crate::analysis::aliasing::Memory;
 use crate::analysis::kernels::Target;
 use crate::analysis::roots::Root;
@@ -15,7 +14,6 @@ pub struct Policy {
     pub hints: Hints,
     pub target: Target,
     pub choices: KernelChoices,
-    pub(crate) room: Room,
 }
 
 /// The names by which a plan file can mean a root.
@@ -63,7 +61,6 @@ impl Policy {
             hints: options.hints,
             target: Target::of(function),
             choices,
-            room: Room::default(),
         }
     }
 

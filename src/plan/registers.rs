@@ -2,7 +2,7 @@
 
 use super::cost;
 use super::refusal::Refusal;
-use super::room::Effort;
+use super::room::{Effort, Room};
 use super::survey::{Context, Survey};
 use crate::analysis::aliasing::Memory;
 use crate::analysis::alignment::dominating_conditions;
@@ -26,6 +26,7 @@ pub struct Registers {
     limit: Option<i64>,
     /// Whether it is a kernel that may be given a bound: one that ptxas can meet without spills.
     is_boundable: bool,
+    pub(crate) room: Room,
 }
 
 impl Registers {
@@ -38,6 +39,7 @@ impl Registers {
                 && i64::from(pressure.peak()) <= cost::MODEST_WORDS,
             pressure,
             limit,
+            room: Room::default(),
         }
     }
 
@@ -75,14 +77,14 @@ impl Registers {
         let is_long = || is_surely_long(survey, |value| context.divergent.contains(&value));
         survey.region.cycle.is_some()
             && self.is_boundable
-            && survey.policy.room.effort == Effort::Full
+            && self.room.effort == Effort::Full
             && (cost::rereads_rows(survey) || is_long())
     }
 
     /// The bound that a copy needs if it keeps `added` more words live.
     pub fn bound(&self, survey: &Survey<'_>, added: i64, is_roomy: bool) -> Result<Bound, Refusal> {
         let needed = self.taken(survey) + added;
-        let is_measured = survey.policy.room.is_measured;
+        let is_measured = self.room.is_measured;
         let is_chosen = survey.policy.choices.depth.is_some();
         let is_modest = needed <= cost::MODEST_WORDS;
         let is_forced =

@@ -7,7 +7,7 @@
 
 use super::cost;
 use super::registers::Bound;
-use crate::analysis::summary::Summary;
+use crate::analysis::summary::Conduct;
 
 /// How much of what the cost model wants is done, from the most to the least.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -80,9 +80,9 @@ impl Constraints {
 
 impl Room {
     /// What stands against a kernel, as far as its summary shows.
-    pub fn hazard(self, summary: &Summary, has_callees: bool) -> Option<Hazard> {
-        let waits = summary.may_wait && (has_callees || !self.is_measured);
-        (summary.leaves_module.then_some(Hazard::UnknownCallee))
+    pub fn hazard(self, conduct: Conduct, has_callees: bool) -> Option<Hazard> {
+        let waits = conduct.may_wait && (has_callees || !self.is_measured);
+        (conduct.leaves_module.then_some(Hazard::UnknownCallee))
             .or(waits.then_some(Hazard::MayWait { has_callees }))
     }
 

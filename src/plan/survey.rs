@@ -9,6 +9,7 @@ use super::limits;
 use super::policy::Policy;
 use super::refusal::Refusal;
 use super::registers::Registers;
+use super::room::Room;
 use super::trips::Trips;
 use crate::analysis::aliasing::Memory;
 use crate::analysis::atoms::{Atom, Atoms, UNBOUNDED};
@@ -78,6 +79,7 @@ pub struct Survey<'m> {
     pub spans: Vec<Span>,
     /// For each stream: what makes its span right.
     pub bounded: Vec<Guard>,
+    pub(crate) room: Room,
     accesses: HashMap<Value, (usize, usize)>,
 }
 
@@ -173,6 +175,7 @@ impl<'m> Survey<'m> {
             exact,
             spans,
             bounded,
+            room: context.registers.room,
             accesses,
         })
     }

@@ -332,7 +332,7 @@ impl Layouts<'_> {
         let Layouts { survey, motion, .. } = *self;
         let is_chosen = survey.policy.choices.depth.is_some();
         let depth = cost::depth(survey, motion, &self.sample(), registers.peak(), is_roomy);
-        let is_small = survey.policy.room.effort == Effort::SmallBatches;
+        let is_small = survey.room.effort == Effort::SmallBatches;
         let (depth, only_aligned) = match is_small {
             true => ((depth / 2).max(1), true),
             false => (depth, only_aligned),
