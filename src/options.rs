@@ -6,7 +6,8 @@ use std::path::PathBuf;
 pub const VARIABLE: &str = "PTX_LOAD_OPT";
 
 const VALID: &str = "guards=profitable|always|never, assume-noalias, assume-align=N, \
-                     hints=auto|off, facts=FILE, plan=FILE, ptxas=PROGRAM|off, max-registers=N";
+                     hints=auto|off, facts=FILE, plan=FILE, ptxas=PROGRAM|off, max-registers=N, \
+                     save=DIR|off, ptxas-flag=WORD, llvm-flag=WORD";
 
 /// The largest alignment that LLVM can state.
 const MAX_ALIGNMENT: u64 = 1 << 32;
@@ -62,6 +63,12 @@ pub struct Settings {
     pub ptxas: Ptxas,
     /// The build's `-maxrregcount`.
     pub max_registers: Option<u32>,
+    /// Where to keep each module for `measure` and `tune`.
+    pub save: Option<PathBuf>,
+    /// What the build gives ptxas, besides `-arch`, the compiler's own `-O` and `-maxrregcount`.
+    pub ptxas_flags: Vec<String>,
+    /// What the build gives LLVM, as after `-mllvm`.
+    pub llvm_flags: Vec<String>,
 }
 
 /// Splits `a;b=c` into names and values.
@@ -82,9 +89,9 @@ fn expected(name: &str, value: Option<&str>, what: &str) -> String {
     }
 }
 
-fn path(name: &str, value: Option<&str>, what: &str) -> Result<PathBuf, String> {
-    let text = value.filter(|path| !path.is_empty());
-    text.map(PathBuf::from)
+fn text<T: From<String>>(name: &str, value: Option<&str>, what: &str) -> Result<T, String> {
+    let text = value.filter(|text| !text.is_empty());
+    text.map(|text| text.to_owned().into())
         .ok_or_else(|| expected(name, value, what))
 }
 
@@ -123,16 +130,20 @@ impl Settings {
                 options.assume_align =
                     Some(bytes.ok_or_else(|| expected("a power of two, in bytes"))?);
             }
-            ("facts", _) => options.facts = Some(path(name, value, "a file")?),
-            ("plan", _) => options.plan = Some(path(name, value, "a file")?),
+            ("facts", _) => options.facts = Some(text(name, value, "a file")?),
+            ("plan", _) => options.plan = Some(text(name, value, "a file")?),
             ("ptxas", Some("off")) => self.ptxas = Ptxas::Off,
-            ("ptxas", _) => self.ptxas = Ptxas::Program(path(name, value, "a program, or off")?),
+            ("ptxas", _) => self.ptxas = Ptxas::Program(text(name, value, "a program, or off")?),
             ("max-registers", _) => {
                 let count = value.and_then(|text| text.parse::<u32>().ok());
                 let count = count.filter(|count| REGISTER_COUNTS.contains(count));
                 self.max_registers =
                     Some(count.ok_or_else(|| expected("a number from 16 to 255"))?);
             }
+            ("save", Some("off")) => self.save = None,
+            ("save", _) => self.save = Some(text(name, value, "a folder, or off")?),
+            ("ptxas-flag", _) => self.ptxas_flags.push(text(name, value, "one word")?),
+            ("llvm-flag", _) => self.llvm_flags.push(text(name, value, "one word")?),
             _ => {
                 return Err(format!(
                     "unknown option '{name}'; the valid ones are {VALID}"
@@ -159,7 +170,9 @@ impl Settings {
     fn into_options(self) -> Result<Options, String> {
         match self == Settings::from(self.options.clone()) {
             true => Ok(self.options),
-            false => Err("the options 'ptxas' and 'max-registers' need `Settings`".into()),
+            false => {
+                Err("the options that describe the build, such as 'ptxas', need `Settings`".into())
+            }
         }
     }
 }
@@ -220,6 +233,18 @@ mod tests {
         ] {
             assert!(settings.apply(text).is_err(), "{text}");
         }
+    }
+
+    #[test]
+    fn flags_add_up_and_saving_can_be_turned_off() {
+        let mut settings = Settings::default();
+        let text = "save=a b;ptxas-flag=-c;llvm-flag=-x=1;ptxas-flag=--fmad=false";
+        settings.apply(text).unwrap();
+        assert_eq!(settings.save, Some("a b".into()));
+        assert_eq!(settings.ptxas_flags, ["-c", "--fmad=false"]);
+        assert_eq!(settings.llvm_flags, ["-x=1"]);
+        settings.apply("save=off").unwrap();
+        assert_eq!(settings.save, None);
     }
 
     #[test]
