@@ -15,6 +15,7 @@ use super::ptxas::Usage;
 use super::run::{has_callees, skipped};
 use super::trials::{Candidate, Trials};
 use super::{Host, Job};
+use crate::Error;
 use crate::analysis::kernels::Kernels;
 use crate::analysis::occupancy;
 use crate::llvm::{Function, Module};
@@ -72,7 +73,7 @@ pub(super) fn search(
     program: &Path,
     host: Host<'_>,
     remarks: &mut Remarks,
-) -> Result<Option<Fitted>, String> {
+) -> Result<Option<Fitted>, Error> {
     let Some(trials) = Trials::new(module, job, program, host)? else {
         module.report_warning(
             "ptx-load-opt: ptxas is not asked, because neither the IR nor -mcpu names a GPU",

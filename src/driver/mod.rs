@@ -4,24 +4,29 @@ mod choices;
 mod fit;
 mod function;
 mod infer;
-mod pointers;
+pub(crate) mod pointers;
 mod ptxas;
 mod run;
 mod trials;
 
 use std::sync::Once;
 
+use crate::Error;
 use crate::analysis::kernels::{Kernels, is_device_module, is_optimizable};
 use crate::analysis::summary::Summaries;
 use crate::launch::{self, FactsFile};
 use crate::llvm::Module;
 use crate::llvm::tool::Machine;
-use crate::options::{Options, Ptxas, Settings};
+use crate::options::{Ptxas, Settings};
 use crate::plan::choices::Choices;
 use crate::plan::room::Room;
 use crate::remarks::{Remark, RemarkKind, Remarks};
 use crate::rewrite::repair;
 use run::Run;
+
+#[doc(hidden)]
+#[allow(deprecated)]
+pub use crate::compat::driver::{optimize, repair};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Stage {
@@ -48,12 +53,20 @@ struct Job<'j> {
     plan: Choices,
 }
 
+/// The options, and what stands in for the files that they may name.
+#[derive(Clone, Copy)]
+pub(crate) struct Request<'r> {
+    pub settings: &'r Settings,
+    pub plan: Option<&'r Choices>,
+    pub facts: Option<&'r FactsFile>,
+}
+
 /// The back end that will compile a module, as far as the host tells.
 #[derive(Clone, Copy, Default)]
-struct Host<'h> {
-    machine: Option<&'h Machine>,
+pub(crate) struct Host<'h> {
+    pub machine: Option<&'h Machine>,
     /// Whether it will run ptxas at its own level of optimization, as clang does.
-    runs_ptxas: bool,
+    pub runs_ptxas: bool,
 }
 
 /// Starts the debug log that `PTX_LOAD_OPT_LOG` asks for.
@@ -66,41 +79,19 @@ pub fn start_logging() {
     });
 }
 
-/// Runs what the pass `ptx-load-opt` runs. `facts` stand in for the file that the options may name.
-pub fn optimize(
+/// Runs what the pass `ptx-load-opt` runs.
+pub(crate) fn run_everything(
     module: Module,
-    options: &Options,
-    facts: Option<&FactsFile>,
-) -> Result<Remarks, String> {
-    optimize_for(module, &options.clone().into(), facts, None)
-}
-
-/// `optimize` for a module that `machine` will compile.
-#[doc(hidden)]
-pub fn optimize_for(
-    module: Module,
-    settings: &Settings,
-    facts: Option<&FactsFile>,
-    machine: Option<&Machine>,
-) -> Result<Remarks, String> {
-    let (mut remarks, runs_ptxas) = (Remarks::default(), false);
-    let host = Host {
-        machine,
-        runs_ptxas,
-    };
-    run_stage(
-        module,
-        Stage::Everything,
-        settings,
-        facts,
-        host,
-        &mut remarks,
-    )
-    .map(|_| remarks)
+    request: Request<'_>,
+    host: Host<'_>,
+) -> Result<Remarks, Error> {
+    let mut remarks = Remarks::default();
+    run_stage(module, Stage::Everything, request, host, &mut remarks)?;
+    Ok(remarks)
 }
 
 /// Runs what the pass `ptx-repair-args` runs, which must precede LLVM's own optimizations.
-pub fn repair(module: Module) -> Remarks {
+pub(crate) fn repair_early(module: Module) -> Remarks {
     let mut remarks = Remarks::default();
     if is_device_module(module) {
         repair_module(module, &mut remarks);
@@ -116,12 +107,13 @@ pub(crate) fn run_named_pass(
     name: &str,
     flag: &str,
     parameters: &str,
-) -> Result<bool, String> {
+) -> Result<bool, Error> {
     start_logging();
     let mut remarks = Remarks::default();
     let stage = match name {
         "ptx-launch-facts" => {
-            return launch::write_facts(module, parameters, &mut remarks).map(|()| false);
+            launch::write_facts(module, parameters, &mut remarks).map_err(Error::Facts)?;
+            return Ok(false);
         }
         "ptx-unoptimized" => {
             explain_unoptimized(module, &mut remarks);
@@ -134,23 +126,21 @@ pub(crate) fn run_named_pass(
         "ptx-tag-loads" => Stage::Tag,
         "ptx-widen-loads" => Stage::Widen,
         "print<ptx-memory>" => Stage::Print,
-        _ => return Err("there is no such pass".into()),
+        _ => return Err(Error::Internal("there is no such pass".into())),
     };
-    let mut settings = Settings::from_environment()?;
-    settings.apply(flag)?;
-    settings.apply(parameters)?;
-    let runs_ptxas = true;
-    run_stage(
-        module,
-        stage,
-        &settings,
-        None,
-        Host {
-            machine,
-            runs_ptxas,
-        },
-        &mut remarks,
-    )
+    let mut settings = Settings::from_environment().map_err(Error::Options)?;
+    settings.apply(flag).map_err(Error::Options)?;
+    settings.apply(parameters).map_err(Error::Options)?;
+    let request = Request {
+        settings: &settings,
+        plan: None,
+        facts: None,
+    };
+    let host = Host {
+        machine,
+        runs_ptxas: true,
+    };
+    run_stage(module, stage, request, host, &mut remarks)
 }
 
 fn explain_unoptimized(module: Module, remarks: &mut Remarks) {
@@ -177,11 +167,10 @@ fn explain_unoptimized(module: Module, remarks: &mut Remarks) {
 fn run_stage(
     module: Module,
     stage: Stage,
-    settings: &Settings,
-    facts: Option<&FactsFile>,
+    request: Request<'_>,
     host: Host<'_>,
     remarks: &mut Remarks,
-) -> Result<bool, String> {
+) -> Result<bool, Error> {
     if !is_device_module(module) {
         return Ok(false);
     }
@@ -189,15 +178,21 @@ fn run_stage(
         return Ok(repair_module(module, remarks));
     }
     // Every file is read before anything changes.
-    let options = &settings.options;
-    let stored = options.facts.as_deref().filter(|_| facts.is_none());
-    let stored = stored.map(FactsFile::read).transpose()?;
-    let plan = options.plan.as_deref().map(Choices::read).transpose()?;
+    let (settings, options) = (request.settings, &request.settings.options);
+    let stored = options.facts.as_deref().filter(|_| request.facts.is_none());
+    let stored = stored
+        .map(FactsFile::read)
+        .transpose()
+        .map_err(Error::Facts)?;
+    let plan = match (request.plan, &options.plan) {
+        (None, Some(path)) => Choices::read(path).map_err(Error::Plan)?,
+        (given, _) => given.cloned().unwrap_or_default(),
+    };
     let job = Job {
         stage,
         settings,
-        facts: facts.or(stored.as_ref()),
-        plan: plan.unwrap_or_default(),
+        facts: request.facts.or(stored.as_ref()),
+        plan,
     };
     let launches = run::launches(module, &job)?;
     if stage == Stage::Print {

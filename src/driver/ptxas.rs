@@ -5,6 +5,8 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::{fs, thread};
 
+use crate::{Error, PtxasFailure};
+
 /// How much of ptxas's complaints an error repeats.
 const MAX_QUOTED_LINES: usize = 5;
 
@@ -30,11 +32,21 @@ pub(super) struct Assembler<'a> {
 }
 
 impl Assembler<'_> {
+    pub fn error(&self, failure: PtxasFailure) -> Error {
+        let program = self.program.to_owned();
+        Error::Ptxas { program, failure }
+    }
+
     /// Code that needs a link can be assembled only as relocatable code.
-    pub fn assemble(&self, ptx: &str, needs_link: bool) -> Result<Assembled, String> {
-        if needs_link {
-            return self.run(ptx, true);
-        }
+    pub fn assemble(&self, ptx: &str, needs_link: bool) -> Result<Assembled, Error> {
+        let assembled = match needs_link {
+            true => self.run(ptx, true),
+            false => self.run_both_ways(ptx),
+        };
+        assembled.map_err(|failure| self.error(failure))
+    }
+
+    fn run_both_ways(&self, ptx: &str) -> Result<Assembled, PtxasFailure> {
         let (whole, relocatable) = thread::scope(|scope| {
             let relocatable = scope.spawn(|| self.run(ptx, true));
             (
@@ -52,12 +64,10 @@ impl Assembler<'_> {
         Ok(whole)
     }
 
-    fn run(&self, ptx: &str, is_relocatable: bool) -> Result<Assembled, String> {
-        let name = self.program.display();
-        let unwritable = |error| format!("cannot write a temporary file for ptxas: {error}");
-        let folder = tempfile::tempdir().map_err(unwritable)?;
+    fn run(&self, ptx: &str, is_relocatable: bool) -> Result<Assembled, PtxasFailure> {
+        let folder = tempfile::tempdir().map_err(PtxasFailure::NoTemporaryFile)?;
         let input = folder.path().join("candidate.ptx");
-        fs::write(&input, ptx).map_err(unwritable)?;
+        fs::write(&input, ptx).map_err(PtxasFailure::NoTemporaryFile)?;
         let output = Command::new(self.program)
             .args(&self.flags)
             .args(is_relocatable.then_some("-c"))
@@ -67,20 +77,21 @@ impl Assembler<'_> {
             .arg(input.with_extension("cubin"))
             .stdin(Stdio::null())
             .output()
-            .map_err(|error| format!("cannot run ptxas={name}: {error}"))?;
+            .map_err(PtxasFailure::NotStarted)?;
         let log = String::from_utf8_lossy(&[output.stderr, output.stdout].concat()).into_owned();
         if !output.status.success() {
             let complaints = log.lines().filter(|line| !line.starts_with("ptxas info"));
-            let quoted: String = complaints
-                .take(MAX_QUOTED_LINES)
-                .map(|line| format!("\n{line}"))
-                .collect();
-            return Err(format!("ptxas={name} failed ({}){quoted}", output.status));
+            return Err(PtxasFailure::Refused {
+                status: output.status,
+                complaints: complaints
+                    .take(MAX_QUOTED_LINES)
+                    .map(str::to_owned)
+                    .collect(),
+            });
         }
-        let unreadable = |error| format!("ptxas={name} wrote no cubin: {error}");
         Ok(Assembled {
             usage: parse(&log),
-            cubin: fs::read(input.with_extension("cubin")).map_err(unreadable)?,
+            cubin: fs::read(input.with_extension("cubin")).map_err(PtxasFailure::NoCubin)?,
         })
     }
 }

@@ -7,6 +7,7 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use super::{Job, Stage, choices, function, infer, pointers};
+use crate::Error;
 use crate::analysis::aliasing::Memory;
 use crate::analysis::effects::Reveals;
 use crate::analysis::given::Given;
@@ -39,10 +40,11 @@ pub(super) struct Run<'j> {
 }
 
 /// What is known of the launches of each kernel.
-pub(super) fn launches(module: Module, job: &Job<'_>) -> Result<HashMap<Function, Given>, String> {
+pub(super) fn launches(module: Module, job: &Job<'_>) -> Result<HashMap<Function, Given>, Error> {
     let (kernels, options) = (Kernels::find(module), &job.settings.options);
     let given = |kernel: Function| {
-        let known = job.facts.map(|file| file.for_kernel(kernel)).transpose()?;
+        let known = job.facts.map(|file| file.for_kernel(kernel));
+        let known = known.transpose().map_err(Error::Facts)?;
         let given = Given {
             launches: known.flatten().unwrap_or_default(),
             assume_noalias: options.assume_noalias,

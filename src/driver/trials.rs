@@ -10,6 +10,7 @@ use crate::llvm::tool::{Machine, Unit};
 use crate::llvm::{Function, Module, Place, Value, space};
 use crate::plan::room::Room;
 use crate::remarks::Remarks;
+use crate::{Error, PtxasFailure};
 
 /// A changed kernel of one trial.
 pub(super) struct Candidate {
@@ -34,7 +35,7 @@ impl<'t> Trials<'t> {
         job: &'t Job<'t>,
         program: &'t Path,
         host: Host<'_>,
-    ) -> Result<Option<Trials<'t>>, String> {
+    ) -> Result<Option<Trials<'t>>, Error> {
         let (chip, features) = host.machine.map(Machine::subtarget).unwrap_or_default();
         let or_stated = |given: String, attribute: &str| {
             let stated = || {
@@ -68,7 +69,8 @@ impl<'t> Trials<'t> {
         Ok(Some(Trials {
             job,
             bitcode: module.exact_bitcode(),
-            machine: Machine::like(host.machine, &module.triple(), &chip, &features)?,
+            machine: Machine::like(host.machine, &module.triple(), &chip, &features)
+                .map_err(Error::Llvm)?,
             assembler: Assembler {
                 program,
                 flags: flags.into_iter().flatten().collect(),
@@ -77,11 +79,11 @@ impl<'t> Trials<'t> {
     }
 
     /// In a context of its own, so that the host hears none of its remarks and warnings.
-    pub fn stock(&self) -> Result<Unit, String> {
-        Unit::parse(&self.bitcode, "a copy of the module")
+    pub fn stock(&self) -> Result<Unit, Error> {
+        Unit::parse(&self.bitcode, "a copy of the module").map_err(Error::Internal)
     }
 
-    fn run(&self, unit: &Unit) -> Result<Run<'t>, String> {
+    fn run(&self, unit: &Unit) -> Result<Run<'t>, Error> {
         let launches = run::launches(unit.module(), self.job)?;
         Ok(Run::new(
             unit.module(),
@@ -94,7 +96,7 @@ impl<'t> Trials<'t> {
     pub fn transform(
         &self,
         room: impl Fn(Function) -> Option<Room>,
-    ) -> Result<(Unit, Vec<Candidate>), String> {
+    ) -> Result<(Unit, Vec<Candidate>), Error> {
         let unit = self.stock()?;
         let run = self.run(&unit)?;
         let describe = |&kernel: &Function| {
@@ -119,7 +121,7 @@ impl<'t> Trials<'t> {
 
     /// The kernels that have loops whose rounding depends on unrolling, and that ptxas assembles
     /// to the same bytes when it is forbidden to unroll those.
-    pub fn staying_rolled(&self) -> Result<Vec<String>, String> {
+    pub fn staying_rolled(&self) -> Result<Vec<String>, Error> {
         let rolled = self.stock()?;
         let run = self.run(&rolled)?;
         let has_such_loops = |kernel: &Function| {
@@ -135,7 +137,8 @@ impl<'t> Trials<'t> {
             .collect();
         let mut staying = Vec::new();
         for name in names {
-            let forbidden = Unit::parse(&rolled.module().exact_bitcode(), &name)?;
+            let forbidden =
+                Unit::parse(&rolled.module().exact_bitcode(), &name).map_err(Error::Internal)?;
             if self.assemble(forbidden, &[&name])?.cubin
                 == self.assemble(self.stock()?, &[&name])?.cubin
             {
@@ -146,7 +149,7 @@ impl<'t> Trials<'t> {
     }
 
     /// Assembles these kernels of a module.
-    pub fn assemble(&self, unit: Unit, kernels: &[&String]) -> Result<Assembled, String> {
+    pub fn assemble(&self, unit: Unit, kernels: &[&String]) -> Result<Assembled, Error> {
         if kernels.is_empty() {
             return Ok(Assembled::default());
         }
@@ -160,7 +163,8 @@ impl<'t> Trials<'t> {
             kernel.as_value().set_name(&format!("candidate_$_{number}"));
             names.insert(kernel.name(), name);
         }
-        unit.retain(|function| names.contains_key(&function.name()))?;
+        unit.retain(|function| names.contains_key(&function.name()))
+            .map_err(Error::Llvm)?;
         let is_external = |variable: Value| {
             variable.initializer().is_none() && variable.ty().address_space() != Some(space::SHARED)
         };
@@ -168,15 +172,13 @@ impl<'t> Trials<'t> {
             |function: Function| function.is_declaration() && function.name().starts_with("__nv_");
         let needs_link =
             unit.module().globals().any(is_external) || unit.module().functions().any(is_unlinked);
-        let found = self
-            .assembler
-            .assemble(&self.machine.ptx(unit)?, needs_link)?;
-        let renamed = |(in_ptx, name): (String, &String)| {
-            let program = self.assembler.program.display();
-            let usage = found.usage.get(&in_ptx).ok_or_else(|| {
-                format!("ptxas={program} did not report the registers of `{name}`")
-            })?;
-            Ok::<_, String>((name.clone(), *usage))
+        let ptx = self.machine.ptx(unit).map_err(Error::Llvm)?;
+        let found = self.assembler.assemble(&ptx, needs_link)?;
+        let renamed = |(in_ptx, name): (String, &String)| match found.usage.get(&in_ptx) {
+            Some(&usage) => Ok((name.clone(), usage)),
+            None => Err(self.assembler.error(PtxasFailure::NoRegisters {
+                kernel: name.clone(),
+            })),
         };
         let usage = names.into_iter().map(renamed).collect::<Result<_, _>>()?;
         Ok(Assembled { usage, ..found })

@@ -118,7 +118,7 @@ impl FactsFile {
             .map_err(|error| format!("the facts file {} {error}", path.display()))
     }
 
-    fn parse(text: &str) -> Result<FactsFile, String> {
+    pub(crate) fn parse(text: &str) -> Result<FactsFile, String> {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
         // Read before the rest, whose syntax a later version may change.
         let version = text.lines().find_map(|line| {

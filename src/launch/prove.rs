@@ -26,9 +26,9 @@ struct Kernel<'a> {
 }
 
 impl Kernel<'_> {
-    fn remark(&self, remarks: &mut Remarks, at: Option<Value>, mut remark: Remark) {
-        remark.message = format!("kernel {}: {}", self.name, remark.message);
-        remarks.emit(at.map_or(self.stubs[0], Value::function), at, remark);
+    fn remark(&self, remarks: &mut Remarks, at: Option<Value>, remark: Remark) {
+        let function = at.map_or(self.stubs[0], Value::function);
+        remarks.emit_of_launch(function, at, remark, self.name);
     }
 
     fn miss(&self, remarks: &mut Remarks, name: &'static str, launch: &Launch, message: String) {

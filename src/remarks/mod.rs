@@ -1,6 +1,8 @@
 //! What the plugin decided and why. Each remark goes to the host and into a record for the report.
 
-use std::collections::HashSet;
+use std::fmt;
+
+use indexmap::IndexSet;
 
 use crate::analysis::given::Source;
 pub use crate::llvm::RemarkKind;
@@ -64,10 +66,42 @@ impl Remark {
     }
 }
 
+/// A remark with its parts kept apart, for programs. It is shown as the host shows the remark.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Record {
+    /// Its message holds neither of the fields below.
+    pub remark: Remark,
+    /// Where the fact behind it comes from.
+    pub source: Option<Source>,
+    /// In host code, the kernel whose launches it is about.
+    pub launched: Option<String>,
+}
+
+impl Record {
+    /// The remark with every part in its message.
+    fn worded(&self) -> Remark {
+        let mut remark = self.remark.clone();
+        if let Some(kernel) = &self.launched {
+            remark.message.insert_str(0, &format!("kernel {kernel}: "));
+        }
+        if let Some(source) = self.source {
+            remark.message += &format!(" (source: {source})");
+        }
+        remark
+    }
+}
+
+impl fmt::Display for Record {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.worded().text())
+    }
+}
+
 #[derive(Default)]
 pub struct Remarks {
     pub emitted: Vec<Remark>,
-    seen: HashSet<Remark>,
+    records: IndexSet<Record>,
 }
 
 impl Remarks {
@@ -81,19 +115,47 @@ impl Remarks {
         &mut self,
         function: Function,
         at: &Spot,
-        mut remark: Remark,
+        remark: Remark,
         source: Option<Source>,
     ) {
-        remark.function = function.name();
-        remark.location = at.location.clone();
-        remark
-            .message
-            .extend(source.map(|source| format!(" (source: {source})")));
-        if self.seen.insert(remark.clone()) {
+        let record = Record {
+            remark,
+            source,
+            launched: None,
+        };
+        self.record(function, at, record);
+    }
+
+    /// A remark on host code, about the launches of `kernel`.
+    pub(crate) fn emit_of_launch(
+        &mut self,
+        function: Function,
+        at: Option<Value>,
+        remark: Remark,
+        kernel: &str,
+    ) {
+        let record = Record {
+            remark,
+            source: None,
+            launched: Some(kernel.to_owned()),
+        };
+        self.record(function, &Spot::of(at), record);
+    }
+
+    fn record(&mut self, function: Function, at: &Spot, mut record: Record) {
+        record.remark.function = function.name();
+        record.remark.location = at.location.clone();
+        let remark = record.worded();
+        if self.records.insert(record) {
             let text = remark.text();
             log::debug!("{}: {text}", remark.function);
             function.remark_at(at, remark.kind, remark.name, &text);
             self.emitted.push(remark);
         }
+    }
+
+    /// In the order in which they were emitted.
+    pub fn into_records(self) -> Vec<Record> {
+        self.records.into_iter().collect()
     }
 }

@@ -62,12 +62,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     files::check_output(output, inputs.into_iter().flatten().map(PathBuf::as_path))?;
 
     let program = Program::load(input, &settings, Request::default())?;
-    let (unit, _) = program.optimize(&settings)?;
-    program.warn(unit.take_warnings());
+    let optimized = program.optimize(&settings, None)?;
+    program.warn(optimized.warnings());
     let bytes = match emit {
-        Emit::Ptx => program.ptx(unit)?.into_bytes(),
-        Emit::Ll => unit.text().into_bytes(),
-        Emit::Bc => unit.bitcode(),
+        Emit::Ptx => program.ptx(optimized)?.into_bytes(),
+        Emit::Ll => optimized.ir().into_bytes(),
+        Emit::Bc => optimized.bitcode(),
     };
     files::write(output, &bytes)
 }

@@ -7,7 +7,6 @@ mod input;
 mod names;
 mod program;
 mod report;
-mod target;
 mod tune;
 
 use std::panic;

@@ -1,10 +1,7 @@
-//! The names by which kernels and their pointers go: in IR, in PTX, in remarks and for people.
+//! The names by which kernels go: in IR, in PTX and for people.
 
 use anyhow::{Result, bail};
-use ptx_load_opt::analysis::given::Slot;
-use ptx_load_opt::llvm::Function;
 use ptx_load_opt::llvm::tool::demangle;
-use ptx_load_opt::remarks::Remark;
 
 const MAX_LISTED: usize = 30;
 
@@ -65,54 +62,6 @@ pub fn matching(symbols: &[String], name: &str) -> Result<Vec<String>> {
         known.push("…".into());
     }
     bail!("no kernel is named {name}; there are {}", known.join(", "))
-}
-
-/// One of a kernel's pointers, as the optimizer found it.
-#[derive(Clone, Debug)]
-pub struct Pointer {
-    pub name: String,
-    /// Its name in a plan. A number holds even where the compiler discards names, as clang does.
-    pub key: String,
-    pub slot: Slot,
-    /// "read", "written", "read and written" or "unused".
-    pub access: String,
-}
-
-impl Pointer {
-    pub fn all(kernel: Function, remarks: &[Remark]) -> Vec<Pointer> {
-        let symbol = kernel.name();
-        let pointer = |remark: &Remark| {
-            let name = remark.pointer.clone()?;
-            let (parameter, offset) = position(kernel, &name)?;
-            Some(Pointer {
-                name,
-                key: offset.map_or(parameter.to_string(), |offset| {
-                    format!("{parameter}+{offset}")
-                }),
-                slot: Slot {
-                    parameter,
-                    offset: offset.unwrap_or(0),
-                },
-                access: remark.message.clone(),
-            })
-        };
-        let is_own = |remark: &&Remark| remark.name == "Pointer" && remark.function == symbol;
-        let mut pointers: Vec<Pointer> =
-            remarks.iter().filter(is_own).filter_map(pointer).collect();
-        pointers.sort_by_key(|pointer| pointer.slot);
-        pointers
-    }
-}
-
-/// Reads `NAME` or `argument N`, then perhaps `+OFFSET`.
-fn position(kernel: Function, name: &str) -> Option<(usize, Option<u64>)> {
-    let (name, offset) = (name.rsplit_once('+'))
-        .and_then(|(name, offset)| Some((name, Some(offset.parse().ok()?))))
-        .unwrap_or((name, None));
-    let parameter = (0..kernel.parameters().len())
-        .find(|&index| kernel.parameter_name(index).as_deref() == Some(name))
-        .or_else(|| name.strip_prefix("argument ")?.parse().ok())?;
-    Some((parameter, offset))
 }
 
 #[cfg(test)]

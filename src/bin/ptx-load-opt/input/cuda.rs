@@ -6,13 +6,13 @@ use std::process::{Command, Output};
 use std::{env, thread};
 
 use anyhow::{Context, Result, bail};
+use ptx_load_opt::Target;
 use ptx_load_opt::llvm::MAJOR;
 use ptx_load_opt::llvm::tool::set_flags;
 use ptx_load_opt_timer::files;
 
 use super::{Arguments, Input, ir, tools};
 use crate::program::Request;
-use crate::target::DEFAULT_ARCH;
 
 pub fn read(
     arguments: &Arguments,
@@ -100,7 +100,7 @@ fn clang(arguments: &Arguments, request: Request, level: u8, side: &str) -> Resu
     if request.arch.is_some() || !arguments.flags.iter().any(names_arch) {
         clang.arg(format!(
             "--cuda-gpu-arch={}",
-            request.arch.unwrap_or(DEFAULT_ARCH)
+            request.arch.unwrap_or(Target::DEFAULT_ARCH)
         ));
     }
     if let Some(toolkit) = tools::cuda_toolkit() {

@@ -4,13 +4,13 @@ use std::ffi::OsStr;
 use std::process::Output;
 
 use anyhow::{Context, Error, Result, bail, ensure};
+use ptx_load_opt::Target;
 use ptx_load_opt::llvm::MAJOR;
 use ptx_load_opt::llvm::tool::Unit;
 use ptx_load_opt_timer::files;
 
 use super::{Arguments, ir, tools};
 use crate::program::Request;
-use crate::target::DEFAULT_ARCH;
 
 const BYTECODE: &[u8] = b"ML\xEFR";
 
@@ -40,7 +40,7 @@ pub fn read(arguments: &Arguments, bytes: &[u8], request: Request) -> Result<Uni
         Ok(output.stdout)
     };
 
-    let chip = request.arch.unwrap_or(DEFAULT_ARCH);
+    let chip = request.arch.unwrap_or(Target::DEFAULT_ARCH);
     let lower = format!(
         "--gpu-lower-to-nvvm-pipeline=cubin-chip={chip} cubin-features= opt-level=0 cubin-format=llvm"
     );

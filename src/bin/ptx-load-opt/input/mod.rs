@@ -11,13 +11,13 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::{Context, Error, Result, bail, ensure};
+use ptx_load_opt::PtxVersion;
 use ptx_load_opt::llvm::tool::Unit;
 use ptx_load_opt::options::Settings;
 use ptx_load_opt::plan::choices::Choices;
 use ptx_load_opt_timer::files;
 
 use crate::program::Request;
-use crate::target::parse_ptx_version;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Language {
@@ -36,8 +36,8 @@ pub struct Arguments {
     #[arg(long)]
     pub arch: Option<String>,
     /// The PTX version, as in 8.3 [default: the input's, else 7.4; at least what the GPU needs]
-    #[arg(long, value_name = "VERSION", value_parser = parse_ptx_version)]
-    pub ptx_version: Option<u32>,
+    #[arg(long, value_name = "VERSION")]
+    pub ptx_version: Option<PtxVersion>,
     /// What the input is [default: by its extension, else ir]
     #[arg(short = 'x', long)]
     language: Option<Language>,

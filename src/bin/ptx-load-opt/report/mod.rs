@@ -9,16 +9,16 @@ use std::io::{IsTerminal, stdout};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use ptx_load_opt::Record;
 use ptx_load_opt::analysis::given::{Slot, Source};
 use ptx_load_opt::analysis::summary::callees;
 use ptx_load_opt::llvm::tool::demangle;
 use ptx_load_opt::llvm::{self, Module};
-use ptx_load_opt::options::Ptxas;
 use ptx_load_opt::remarks::{Remark, RemarkKind};
 use ptx_load_opt_timer::files;
 use serde::Serialize;
 
-use crate::program::{self, Program, Request};
+use crate::program::{Program, Request};
 use crate::{input, names};
 use loads::{Form, Load, Ptx};
 
@@ -146,44 +146,42 @@ fn gather(arguments: &Arguments) -> Result<Report> {
     };
     let program = Program::load(&arguments.input, &settings, request)?;
     let stock = program.stock()?;
-    let symbols = program.select(&program::kernels(stock.module()), &arguments.kernel)?;
-    let (optimized, mut remarks) = program.optimize(&settings)?;
+    let symbols = program.select(&arguments.kernel)?;
+    let optimized = program.optimize(&settings, None)?;
+    program.warn(optimized.warnings());
+    let mut remarks = optimized.remarks().to_vec();
     // MLIR's tools get the input that way.
-    let locations = remarks.iter_mut().flat_map(|remark| &mut remark.location);
+    let locations = remarks
+        .iter_mut()
+        .flat_map(|each| &mut each.remark.location);
     for at in locations.filter(|at| at.file == "<stdin>") {
         at.file.clone_from(&program.name);
     }
-    remarks.splice(..0, program.repairs.clone());
-    // The optimizer does not describe the pointers of a kernel that the plan leaves alone.
-    let unplanned = settings.options.plan.is_some().then(|| {
-        let mut without = settings.clone();
-        (without.options.plan, without.ptxas) = (None, Ptxas::Off);
-        program.optimize(&without)
-    });
-    let unplanned = unplanned.transpose()?.map(|(_, remarks)| remarks);
-    let warnings = optimized.take_warnings();
-    program.warn(warnings.clone());
 
     let code = [program.ptx(stock.clone())?, program.ptx(optimized.clone())?]
         .map(|ptx| loads::code_of(&ptx));
     let entries: Vec<String> = symbols.iter().map(|symbol| names::in_ptx(symbol)).collect();
     let both = code.each_ref().map(|code| Ptx::parse(code));
+    let modules = [&stock, &optimized].map(|output| output.unit().module());
+    let selected = program.input.kernels().iter();
+    let selected = selected.filter(|kernel| symbols.contains(&kernel.symbol));
     let mut kernels = Vec::new();
-    for (symbol, entry) in symbols.iter().zip(&entries) {
-        let function = optimized.module().function(symbol);
-        let pointers = function.map_or(Vec::new(), |kernel| {
-            names::Pointer::all(kernel, unplanned.as_ref().unwrap_or(&remarks))
-        });
-        let slots: Vec<Slot> = pointers.iter().map(|pointer| pointer.slot).collect();
+    for (kernel, entry) in selected.zip(&entries) {
+        let (symbol, pointers) = (&kernel.symbol, &kernel.pointers);
+        let slot = |pointer: &ptx_load_opt::Pointer| Slot {
+            parameter: pointer.parameter,
+            offset: pointer.offset.unwrap_or(0),
+        };
+        let slots: Vec<Slot> = pointers.iter().map(slot).collect();
         let found = both.each_ref().map(|ptx| ptx.loads(entry, &slots));
-        let describe = |pointer: &names::Pointer| Pointer {
+        let describe = |pointer: &ptx_load_opt::Pointer| Pointer {
             name: pointer.name.clone(),
-            plan_key: pointer.key.clone(),
-            access: pointer.access.clone(),
-            loads: count(&found, |load| load.through.contains(&pointer.slot)),
+            plan_key: pointer.key(),
+            access: pointer.access.to_string(),
+            loads: count(&found, |load| load.through.contains(&slot(pointer))),
         };
         let mut notes = launch_notes(symbol, &program.launch_remarks);
-        for note in device_notes(symbol, &remarks, stock.module(), optimized.module()) {
+        for note in device_notes(symbol, &remarks, modules) {
             if !notes.contains(&note) {
                 notes.push(note);
             }
@@ -201,9 +199,9 @@ fn gather(arguments: &Arguments) -> Result<Report> {
         version: SCHEMA_VERSION,
         llvm: llvm::VERSION,
         input: program.name.clone(),
-        arch: program.target.arch.clone(),
+        arch: program.input.arch().to_owned(),
         kernels,
-        warnings,
+        warnings: optimized.warnings().to_vec(),
     })
 }
 
@@ -238,9 +236,10 @@ fn original(symbol: &str) -> &str {
     symbol.split(COPY_MARK).next().unwrap_or(symbol)
 }
 
-fn device_notes(kernel: &str, remarks: &[Remark], stock: Module, optimized: Module) -> Vec<Note> {
+fn device_notes(kernel: &str, remarks: &[Record], [stock, optimized]: [Module; 2]) -> Vec<Note> {
     let (before, after) = (reach(stock, kernel), reach(optimized, kernel));
-    let is_relevant = |Remark { function, name, .. }: &&Remark| {
+    let is_relevant = |record: &&Record| {
+        let Remark { function, name, .. } = &record.remark;
         // A private copy has its original's name until the optimizer is done.
         let is_called = after
             .iter()
@@ -249,30 +248,24 @@ fn device_notes(kernel: &str, remarks: &[Remark], stock: Module, optimized: Modu
             || optimized.function(function).is_none() && before.contains(original(function));
         *name != "Pointer" && (is_called || was_inlined())
     };
-    let note = |remark: &Remark| Note {
+    let note = |record @ Record { remark, .. }: &Record| Note {
         function: (remark.function != kernel).then(|| names::short(original(&remark.function))),
-        ..Note::of(remark, &remark.message)
+        ..Note::of(record)
     };
     remarks.iter().filter(is_relevant).map(note).collect()
 }
 
-/// Remarks on host code name their kernel at the start of their message.
-fn launch_notes(kernel: &str, remarks: &[Remark]) -> Vec<Note> {
-    let prefix = format!("kernel {kernel}: ");
-    let note = |remark: &Remark| {
-        let mut note = Note::of(remark, remark.message.strip_prefix(&prefix)?);
-        note.message.insert_str(0, "host code: ");
-        Some(note)
+fn launch_notes(kernel: &str, remarks: &[Record]) -> Vec<Note> {
+    let is_own = |record: &&Record| record.launched.as_deref() == Some(kernel);
+    let note = |record: &Record| Note {
+        message: format!("host code: {}", record.remark.message),
+        ..Note::of(record)
     };
-    remarks.iter().filter_map(note).collect()
+    remarks.iter().filter(is_own).map(note).collect()
 }
 
 impl Note {
-    fn of(remark: &Remark, message: &str) -> Note {
-        let sourced = (message
-            .strip_suffix(')')
-            .and_then(|rest| rest.rsplit_once(" (source: ")))
-        .and_then(|(message, source)| Some((message, Source::named(source)?.name())));
+    fn of(Record { remark, source, .. }: &Record) -> Note {
         Note {
             kind: match remark.kind {
                 RemarkKind::Fact => Kind::Fact,
@@ -288,8 +281,8 @@ impl Note {
                 line: at.line,
                 column: at.column,
             }),
-            message: sourced.map_or(message, |(message, _)| message).to_owned(),
-            source: sourced.map(|(_, source)| source),
+            message: remark.message.clone(),
+            source: source.map(Source::name),
             guard: remark.guard.clone(),
             remedy: remark.remedy.clone(),
         }

@@ -4,18 +4,17 @@
 use std::collections::HashMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::{fs, thread};
+use std::thread;
 
 use anyhow::{Context, Error, Result};
-use ptx_load_opt::llvm::tool::Unit;
 use ptx_load_opt::options::Settings;
 use ptx_load_opt::plan::choices::{Choices, KernelChoices};
+use ptx_load_opt::{Output, Pointer};
 use ptx_load_opt_timer::{
     Budget, Candidate, Folder, Kernel, Manifest, Measured, judge, progress_bar,
 };
 
 use super::search::{self, Search, Tried};
-use crate::names::Pointer;
 use crate::program::Program;
 
 /// LLVM recurses deeply, and expects a main thread's stack.
@@ -76,7 +75,7 @@ impl Subject {
             let prefix = pointer.name.trim_start_matches("argument ");
             let own = choices
                 .arguments
-                .get(&pointer.key)
+                .get(&pointer.key())
                 .into_iter()
                 .flat_map(|argument| argument.settings());
             settings.extend(
@@ -215,11 +214,10 @@ impl Builder<'_> {
             plan.kernels
                 .insert(self.subjects[position].symbol.clone(), choices.clone());
         }
-        let file = tempfile::NamedTempFile::new().context("cannot create a temporary file")?;
-        fs::write(&file, plan.to_string())?;
-        let mut settings = self.settings.clone();
-        settings.options.plan = Some(file.path().to_owned());
-        self.split(&self.program.optimize(&settings)?.0, run)
+        self.split(
+            &self.program.optimize(self.settings, Some(&plan.into()))?,
+            run,
+        )
     }
 
     /// Each kernel as it is without the optimizer, to check all other candidates against.
@@ -233,12 +231,12 @@ impl Builder<'_> {
             .collect()
     }
 
-    fn split(&self, unit: &Unit, run: &[(usize, &KernelChoices)]) -> Result<Vec<Candidate>> {
+    fn split(&self, output: &Output, run: &[(usize, &KernelChoices)]) -> Result<Vec<Candidate>> {
         let mut candidates = Vec::new();
         for &(position, choices) in run {
             let subject = &self.subjects[position];
-            let alone = unit.extract(&subject.symbol).map_err(Error::msg)?;
-            let digest = Folder::digest(alone.text());
+            let alone = output.extract(&subject.symbol)?;
+            let digest = Folder::digest(alone.ir());
             let compiled = || self.compiled.lock().expect("a panic ends the process");
             let known = compiled().get(&digest).cloned();
             let ptx = match known {

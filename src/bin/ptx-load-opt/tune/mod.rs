@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::{env, fs, thread};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use ptx_load_opt::options::{Ptxas, Settings};
+use ptx_load_opt::options::Ptxas;
 use ptx_load_opt::plan::choices::{Choices, KernelChoices};
 use ptx_load_opt_gpu::launch::Launch;
 use ptx_load_opt_timer::{
@@ -16,8 +16,8 @@ use ptx_load_opt_timer::{
 };
 
 use crate::input::{self, Language};
-use crate::names::{self, Pointer};
-use crate::program::{self, Program, Request};
+use crate::names;
+use crate::program::{Program, Request};
 use build::{Builder, Subject, best_choices};
 
 /// The share of the remaining budget that a round may spend on building.
@@ -130,8 +130,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         ..Request::default()
     };
     let program = Program::load(input, &settings, request)?;
-    let (symbols, subjects, launches_of) =
-        subjects(&program, &settings, &launches, &arguments.kernel)?;
+    let (symbols, subjects, launches_of) = subjects(&program, &launches, &arguments.kernel)?;
 
     let folder = arguments.folder();
     folder.create()?;
@@ -177,18 +176,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 /// All kernels of the module, those to tune, and the launches of each of those.
 type Subjects = (Vec<String>, Vec<Subject>, Vec<Vec<Launch>>);
 
-fn subjects(
-    program: &Program,
-    settings: &Settings,
-    launches: &Launches,
-    filter: &[String],
-) -> Result<Subjects> {
-    let (unit, remarks) = program.optimize(settings)?;
-    let kernels = program::kernels(unit.module());
-    let (symbols, selected) = (
-        program.select(&kernels, &[])?,
-        program.select(&kernels, filter)?,
-    );
+fn subjects(program: &Program, launches: &Launches, filter: &[String]) -> Result<Subjects> {
+    let kernels = program.input.kernels();
+    let (symbols, selected) = (program.select(&[])?, program.select(filter)?);
     let mut launches_of = vec![Vec::new(); kernels.len()];
     for launch in launches.parse()? {
         let place = format!("{}:{}", launches.file, launch.line);
@@ -200,7 +190,7 @@ fn subjects(
             found.join(", ")
         );
         for position in (0..kernels.len()).filter(|&position| symbols[position] == found[0]) {
-            let (given, wanted) = (launch.arguments.len(), kernels[position].parameters().len());
+            let (given, wanted) = (launch.arguments.len(), kernels[position].parameters);
             ensure!(
                 given == wanted,
                 "{place}: {} takes {wanted} arguments, not {given}",
@@ -210,12 +200,12 @@ fn subjects(
         }
     }
     let (subjects, launches_of): (Vec<_>, Vec<_>) = (kernels.iter().zip(launches_of))
-        .filter(|(kernel, own)| !own.is_empty() && selected.contains(&kernel.name()))
-        .map(|(&kernel, own)| {
+        .filter(|(kernel, own)| !own.is_empty() && selected.contains(&kernel.symbol))
+        .map(|(kernel, own)| {
             (
                 Subject {
-                    symbol: kernel.name(),
-                    pointers: Pointer::all(kernel, &remarks),
+                    symbol: kernel.symbol.clone(),
+                    pointers: kernel.pointers.clone(),
                 },
                 own,
             )
@@ -254,7 +244,7 @@ fn resume(
         // The kernel's parameters may have changed since.
         choices
             .arguments
-            .retain(|key, _| subject.pointers.iter().any(|pointer| pointer.key == *key));
+            .retain(|key, _| subject.pointers.iter().any(|pointer| pointer.key() == *key));
         Ok(choices)
     };
     let best = subjects.iter().map(best).collect::<Result<Vec<_>>>()?;
@@ -264,8 +254,7 @@ fn resume(
     let choices = format!("{settings:?} {:?}", program.facts);
     let fingerprint = Folder::digest((
         this_program,
-        &program.bitcode,
-        &program.target,
+        &program.input,
         choices,
         &launches.text,
         symbols,

@@ -7,7 +7,7 @@
 use ptx_load_opt::plan::choices::{ArgumentChoices, Eviction, KernelChoices};
 use ptx_load_opt_timer::judge::LEAST_NOISE;
 
-use crate::names::Pointer;
+use ptx_load_opt::{Access, Pointer};
 
 const DEPTHS: [u32; 6] = [4, 8, 16, 2, 32, 1];
 const L2_SIZES: [u32; 3] = [256, 0, 128];
@@ -48,7 +48,7 @@ enum Change<'a> {
 
 fn changed(base: &KernelChoices, changes: &[Change]) -> KernelChoices {
     fn argument<'a>(choices: &'a mut KernelChoices, pointer: &Pointer) -> &'a mut ArgumentChoices {
-        choices.arguments.entry(pointer.key.clone()).or_default()
+        choices.arguments.entry(pointer.key()).or_default()
     }
     let mut new = base.clone();
     for &change in changes {
@@ -124,7 +124,7 @@ impl<'a> Search<'a> {
     fn read(&self) -> impl Iterator<Item = &'a Pointer> + use<'a> {
         self.pointers
             .iter()
-            .filter(|pointer| pointer.access.starts_with("read"))
+            .filter(|pointer| pointer.access.reads())
     }
 
     fn grid(&self) -> Vec<KernelChoices> {
@@ -146,7 +146,7 @@ impl<'a> Search<'a> {
         patterns.extend(L2_SIZES.map(|bytes| sizes(&|_| bytes)));
         patterns.extend(
             self.read()
-                .map(|only| sizes(&|pointer| if pointer.slot == only.slot { 256 } else { 0 })),
+                .map(|only| sizes(&|pointer| if pointer == only { 256 } else { 0 })),
         );
 
         let mut grid = Vec::new();
@@ -174,7 +174,7 @@ impl<'a> Search<'a> {
         for pointer in self
             .pointers
             .iter()
-            .filter(|pointer| pointer.access != "unused")
+            .filter(|pointer| pointer.access != Access::Unused)
         {
             changes.extend(settings(WIDTHS).map(|bits| Change::Width(pointer, bits)));
         }
@@ -206,30 +206,25 @@ impl<'a> Search<'a> {
 
 #[cfg(test)]
 mod tests {
-    use ptx_load_opt::analysis::given::Slot;
+    use ptx_load_opt::{Input, Target};
 
     use super::*;
 
     /// Searches until nothing is left to try, and returns the best choices and the number tried.
     fn search(speed_up: impl Fn(&KernelChoices) -> f64) -> (KernelChoices, usize) {
-        let pointer = |(parameter, access): (usize, &str)| Pointer {
-            name: String::new(),
-            key: parameter.to_string(),
-            slot: Slot {
-                parameter,
-                offset: 0,
-            },
-            access: access.into(),
-        };
-        let pointers: Vec<Pointer> = ["written", "read", "read", "unused"]
-            .into_iter()
-            .enumerate()
-            .map(pointer)
-            .collect();
+        let kernel = b"define ptx_kernel void @k(ptr %out, ptr %a, ptr %b, ptr %unused) {
+            %x = load i32, ptr %a
+            %y = load i32, ptr %b
+            %sum = add i32 %x, %y
+            store i32 %sum, ptr %out
+            ret void
+        }";
+        let input = Input::new(kernel, "k.ll", &Target::default()).unwrap();
+        let pointers = &input.kernels()[0].pointers;
         let (mut tried, mut best) = (Vec::new(), KernelChoices::default());
         loop {
             let proposals = Search {
-                pointers: &pointers,
+                pointers,
                 tried: &tried,
                 best: &best,
             }

@@ -1,0 +1,3 @@
+//! What earlier releases made public, as thin wrappers of what replaced it.
+
+pub mod driver;
