@@ -114,6 +114,16 @@ def many_arguments(size: int) -> Iterator[str]:
     yield "ret void\n}"
 
 
+def many_fields(size: int) -> Iterator[str]:
+    """The kernel gets its pointers in one struct."""
+    yield f"define ptx_kernel void @kernel(ptr byval({{ {', '.join(['ptr'] * size)} }}) align 8 %all) {{"
+    for k in range(size):
+        yield f"%f{k} = getelementptr ptr, ptr %all, i64 {k}\n%p{k} = load ptr, ptr %f{k}"
+    for k in range(0, size, 2):
+        yield f"%v{k} = load float, ptr %p{k}\nstore float %v{k}, ptr %p{k + 1}"
+    yield "ret void\n}"
+
+
 def shared_products(size: int) -> Iterator[str]:
     """Every sum has two products, each of which its neighbour computes too."""
     for k in range(1, size + 1):
@@ -136,6 +146,7 @@ SHAPES: dict[str, tuple[int, Callable[[int], Iterator[str]]]] = {
     "rotating-pointers": (2000, lambda size: kernel(rotating_pointers(size))),
     "chained-variables": (2000, lambda size: kernel(chained_variables(size))),
     "arguments": (2000, many_arguments),
+    "fields": (2000, many_fields),
     "call-chain": (2000, call_chain),
     "kernels": (200, kernels),
 }
