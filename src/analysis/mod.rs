@@ -23,3 +23,6 @@ pub mod rounding;
 pub mod streams;
 pub mod summary;
 mod waiting;
+
+#[cfg(test)]
+mod poly_tests;
