@@ -5,12 +5,13 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::{Command, exit};
 
-const BRIDGE: [&str; 6] = [
+const BRIDGE: [&str; 7] = [
     "analyses.cpp",
     "ir.cpp",
     "plugin.cpp",
     "snapshot.cpp",
     "tool.cpp",
+    "uniformity.cpp",
     "workspace.cpp",
 ];
 

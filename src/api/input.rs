@@ -68,8 +68,7 @@ impl Input {
             (unit.run_passes(&pipeline, Some(&machine), level > 1)).map_err(Error::Llvm)?;
         }
         let (bitcode, kernels) = (unit.bitcode(), Kernel::all(unit.module()));
-        // Old back ends remember a module's annotations by its address, which must not be reused.
-        std::mem::forget(unit);
+        backend.machine()?.forget_annotations(unit.module());
         Ok(Input {
             name: name.to_owned(),
             backend,

@@ -77,6 +77,7 @@ impl Optimizer {
             settings: &self.settings,
             plan: self.plan.as_ref().map(|plan| &plan.0),
             facts: self.facts.as_ref().map(|facts| &facts.0),
+            prints_plans: false,
         };
         driver::run_everything(module, request, host)
     }

@@ -11,10 +11,10 @@ use std::path::Path;
 
 use indexmap::IndexMap;
 
+use super::Job;
 use super::ptxas::Usage;
 use super::run::{has_callees, skipped};
 use super::trials::{Candidate, Trials};
-use super::{Host, Job};
 use crate::Error;
 use crate::analysis::kernels::Kernels;
 use crate::analysis::occupancy;
@@ -71,10 +71,9 @@ pub(super) fn search(
     module: Module,
     job: &Job<'_>,
     program: &Path,
-    host: Host<'_>,
     remarks: &mut Remarks,
 ) -> Result<Option<Fitted>, Error> {
-    let Some(trials) = Trials::new(module, job, program, host)? else {
+    let Some(trials) = Trials::new(module, job, program)? else {
         module.report_warning(
             "ptx-load-opt: ptxas is not asked, because neither the IR nor -mcpu names a GPU",
         );

@@ -16,7 +16,7 @@ use crate::analysis::kernels::{Kernels, is_device_module, is_optimizable};
 use crate::analysis::summary::Summaries;
 use crate::launch::{self, FactsFile};
 use crate::llvm::Module;
-use crate::llvm::tool::Machine;
+use crate::llvm::tool::{Machine, Unit};
 use crate::options::{Ptxas, Settings};
 use crate::plan::choices::Choices;
 use crate::plan::room::Room;
@@ -27,6 +27,8 @@ use run::Run;
 #[doc(hidden)]
 #[allow(deprecated)]
 pub use crate::compat::driver::{optimize, repair};
+
+const PRINT_PLAN: &str = "print<ptx-plan>";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Stage {
@@ -46,11 +48,16 @@ impl Stage {
 }
 
 /// What one pass has been asked to do. It holds for a module and for every copy of it.
+#[derive(Clone, Copy)]
 struct Job<'j> {
     stage: Stage,
     settings: &'j Settings,
     facts: Option<&'j FactsFile>,
-    plan: Choices,
+    plan: &'j Choices,
+    host: Host<'j>,
+    /// Whether each function's plan is printed. No trial on ptxas has it set.
+    #[expect(dead_code)]
+    prints_plans: bool,
 }
 
 /// The options, and what stands in for the files that they may name.
@@ -59,6 +66,7 @@ pub(crate) struct Request<'r> {
     pub settings: &'r Settings,
     pub plan: Option<&'r Choices>,
     pub facts: Option<&'r FactsFile>,
+    pub prints_plans: bool,
 }
 
 /// The back end that will compile a module, as far as the host tells.
@@ -119,7 +127,7 @@ pub(crate) fn run_named_pass(
             explain_unoptimized(module, &mut remarks);
             return Ok(false);
         }
-        "ptx-load-opt" => Stage::Everything,
+        "ptx-load-opt" | PRINT_PLAN => Stage::Everything,
         "ptx-repair-args" => Stage::Repair,
         "ptx-infer-args" => Stage::Infer,
         "ptx-guard" => Stage::Guard,
@@ -135,12 +143,26 @@ pub(crate) fn run_named_pass(
         settings: &settings,
         plan: None,
         facts: None,
+        prints_plans: name == PRINT_PLAN,
     };
     let host = Host {
         machine,
         runs_ptxas: true,
     };
+    if request.prints_plans {
+        return run_on_copy(module, request, host).map(|()| false);
+    }
     run_stage(module, stage, request, host, &mut remarks)
+}
+
+/// The copy has a context of its own, so the host hears its warnings but none of its remarks.
+fn run_on_copy(module: Module, request: Request<'_>, host: Host<'_>) -> Result<(), Error> {
+    let copy = Unit::parse(&module.exact_bitcode(), "a copy").map_err(Error::Internal)?;
+    run_everything(copy.module(), request, host)?;
+    for warning in copy.take_warnings() {
+        module.report_warning(&warning);
+    }
+    copy.take_errors().map_err(Error::Llvm)
 }
 
 fn explain_unoptimized(module: Module, remarks: &mut Remarks) {
@@ -192,7 +214,9 @@ fn run_stage(
         stage,
         settings,
         facts: request.facts.or(stored.as_ref()),
-        plan,
+        plan: &plan,
+        host,
+        prints_plans: false,
     };
     let launches = run::launches(module, &job)?;
     if stage == Stage::Print {
@@ -203,13 +227,17 @@ fn run_stage(
         repair_module(module, remarks);
     }
     let fitted = match &settings.ptxas {
-        Ptxas::Program(program) => fit::search(module, &job, program, host, remarks)?,
+        Ptxas::Program(program) => fit::search(module, &job, program, remarks)?,
         _ => None,
     };
     let room = |kernel| {
         fitted
             .as_ref()
             .map_or(Some(Room::default()), |fitted| fitted.room(kernel))
+    };
+    let job = Job {
+        prints_plans: request.prints_plans,
+        ..job
     };
     Run::new(module, &job, launches, remarks).transform(room, remarks);
     Ok(true)

@@ -12,7 +12,7 @@ use crate::analysis::invariance::Invariance;
 use crate::analysis::kernels::Kernels;
 use crate::analysis::roots::{Root, RootSet};
 use crate::analysis::summary::Summaries;
-use crate::llvm::{Function, Module, Workspace};
+use crate::llvm::{Block, Function, Loop, Module, Workspace};
 use crate::plan::arguments::{is_read, is_written};
 use crate::plan::limits::MAX_FUNCTION_SIZE;
 use crate::remarks::{Remark, RemarkKind, Remarks};
@@ -208,5 +208,25 @@ pub(super) fn print(run: &Run<'_>) {
                 invariant.unwrap_or_default()
             );
         }
+        print_loops(&memory);
+    }
+}
+
+/// Says of each loop whether the lanes of a warp stay together in it.
+fn print_loops(Memory { analyses, flow, .. }: &Memory<'_>) {
+    let loops = flow
+        .order
+        .iter()
+        .filter_map(|&block| analyses.loop_of(block));
+    for (number, each) in IndexSet::<Loop>::from_iter(loops).into_iter().enumerate() {
+        let is_uniform = |block: Block| {
+            let choice = block.terminator().operands().next();
+            block.successors().len() < 2 || choice.is_some_and(|it| analyses.is_uniform(it))
+        };
+        let branches = match each.blocks().into_iter().all(is_uniform) {
+            true => "all lanes take the same branches",
+            false => "lanes may diverge",
+        };
+        eprintln!("  loop {number}: {branches}");
     }
 }

@@ -80,7 +80,7 @@ impl<'j> Run<'j> {
         let mut run = Run {
             module,
             job,
-            workspace: Workspace::default(),
+            workspace: Workspace::for_module(module, job.host.machine),
             kernels: Kernels::find(module),
             summaries: Summaries::compute(module),
             launches,

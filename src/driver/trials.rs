@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use super::Job;
 use super::ptxas::{Assembled, Assembler};
 use super::run::{self, Run, has_callees};
-use super::{Host, Job};
 use crate::llvm::tool::{Machine, Unit};
 use crate::llvm::{Function, Module, Place, Value, space};
 use crate::plan::room::Room;
@@ -34,8 +34,8 @@ impl<'t> Trials<'t> {
         module: Module,
         job: &'t Job<'t>,
         program: &'t Path,
-        host: Host<'_>,
     ) -> Result<Option<Trials<'t>>, Error> {
+        let host = job.host;
         let (chip, features) = host.machine.map(Machine::subtarget).unwrap_or_default();
         let or_stated = |given: String, attribute: &str| {
             let stated = || {

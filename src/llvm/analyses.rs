@@ -1,12 +1,16 @@
 //! LLVM's analyses and passes, for one function at a time.
 
-use super::ffi::{self, Opaque};
-use super::{Block, Function, Value, c_string};
+use std::ptr::null_mut;
 
-/// Owns the analysis managers for one run of the plugin.
+use super::ffi::{self, Opaque};
+use super::tool::Machine;
+use super::{Block, Function, MAJOR, Module, Value, c_string};
+
+/// Owns the analysis managers for one run of the plugin. By default they know no target.
 pub struct Workspace {
     built: Opaque,
     managers: Opaque,
+    target: Option<(Machine, Module)>,
 }
 
 /// Analyses of one function. They are dropped with this object, so change the function's
@@ -22,19 +26,41 @@ pub struct Loop(Opaque);
 
 impl Default for Workspace {
     fn default() -> Workspace {
-        let mut managers = std::ptr::null_mut();
-        let built = unsafe { ffi::ptxopt_workspace_new(&mut managers) };
-        Workspace { built, managers }
+        Workspace::new(None)
     }
 }
 
 impl Drop for Workspace {
     fn drop(&mut self) {
         unsafe { ffi::ptxopt_workspace_free(self.built) }
+        // Before LLVM 21 kernels and their bounds are annotations. The host's passes or these
+        // analyses have asked for them, and the back end must see the bounds added since.
+        if let Some((machine, module)) = self.target.as_ref().filter(|_| MAJOR < 21) {
+            machine.forget_annotations(*module);
+        }
     }
 }
 
 impl Workspace {
+    fn new(target: Option<(Machine, Module)>) -> Workspace {
+        let mut managers = null_mut();
+        let machine = target.as_ref().map_or(null_mut(), |(machine, _)| machine.0);
+        let built = unsafe { ffi::ptxopt_workspace_new(machine, &mut managers) };
+        Workspace {
+            built,
+            managers,
+            target,
+        }
+    }
+
+    /// For the functions of a module, which must outlive it. Its analyses and passes know the
+    /// host's machine or, if there is none, the module's triple.
+    pub(crate) fn for_module(module: Module, host: Option<&Machine>) -> Workspace {
+        let (chip, features) = host.map(Machine::subtarget).unwrap_or_default();
+        let machine = Machine::like(host, &module.triple(), &chip, &features);
+        Workspace::new(machine.ok().map(|machine| (machine, module)))
+    }
+
     pub fn analyze(&self, function: Function) -> Analyses<'_> {
         assert!(!function.is_declaration());
         Analyses {
@@ -112,6 +138,14 @@ impl Analyses<'_> {
         unsafe { ffi::ptxopt_trailing_zeros(self.managers(), value.0, at.0) }
     }
 
+    /// Whether the lanes of a warp that compute a value together all get the same. Past a loop that
+    /// they leave at different times, ask of its LCSSA phi instead. False in a workspace with no
+    /// target, and on LLVM 16. A load counts as uniform with its address, so this may steer costs,
+    /// but proves nothing.
+    pub(crate) fn is_uniform(&self, value: Value) -> bool {
+        unsafe { ffi::ptxopt_is_uniform(self.managers(), self.function.0, value.0) }
+    }
+
     /// Whether LLVM's own alias analyses fail to separate an instruction's writes from a load.
     pub(crate) fn may_modify(&self, writer: Value, load: Value) -> bool {
         assert!(writer.is_instruction() && load.address().is_some());
@@ -172,5 +206,38 @@ impl Loop {
     /// Whether the loop's `!llvm.loop` node has this entry.
     pub fn has_attribute(self, name: &str) -> bool {
         unsafe { ffi::ptxopt_loop_has_attribute(self.0, c_string(name).as_ptr()) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::llvm::tool::Unit;
+
+    #[test]
+    fn uniformity_needs_a_target_but_no_host() {
+        let ir = b"target triple = \"nvptx64-nvidia-cuda\"
+            define ptx_kernel void @k(i32 %n) {
+              %same = add i32 %n, 1
+              %own = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+              ret void
+            }
+            declare i32 @llvm.nvvm.read.ptx.sreg.tid.x()";
+        let unit = Unit::parse(ir, "k.ll").unwrap();
+        let kernel = unit.module().function("k").unwrap();
+        let answers = |workspace: Workspace| {
+            let analyses = workspace.analyze(kernel);
+            Vec::from_iter(
+                kernel
+                    .instructions()
+                    .take(2)
+                    .map(|at| analyses.is_uniform(at)),
+            )
+        };
+        assert_eq!(answers(Workspace::default()), [false, false]);
+        assert_eq!(
+            answers(Workspace::for_module(unit.module(), None)),
+            [MAJOR > 16, false]
+        );
     }
 }

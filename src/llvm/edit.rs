@@ -88,6 +88,21 @@ impl Block {
         Block(unsafe { LLVMInsertBasicBlockInContext(context, self.0, c_string(name).as_ptr()) })
     }
 
+    /// Copies blocks, such as those of a loop nest, to the place in front of this one. The copies
+    /// come in the same order, and have the same instructions in theirs. They leave to the blocks
+    /// that the originals leave to, whose phis learn of that; so other uses outside must be phis
+    /// there, as in LCSSA form. Nothing enters them yet, but their phis expect the old entries.
+    pub(crate) fn clone_before(self, blocks: &[Block], name: &str) -> Vec<Block> {
+        assert!(blocks.iter().all(|each| each.function() == self.function()));
+        let originals: Vec<_> = blocks.iter().map(|block| block.0).collect();
+        let (mut copies, name) = (originals.clone(), c_string(name));
+        let (start, count) = (originals.as_ptr(), originals.len());
+        unsafe {
+            ffi::ptxopt_clone_blocks(start, count, self.0, name.as_ptr(), copies.as_mut_ptr())
+        };
+        copies.into_iter().map(Block).collect()
+    }
+
     /// Makes this block's phis expect from `new` what they got from `old`.
     pub fn rename_incoming(self, old: Block, new: Block) {
         unsafe { ffi::ptxopt_rename_incoming(self.0, old.0, new.0) }
@@ -127,5 +142,50 @@ impl Function {
             let node = LLVMMetadataAsValue(context, node);
             LLVMAddNamedMetadataOperand(module.0, c"nvvm.annotations".as_ptr(), node);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::llvm::Builder;
+    use crate::llvm::tool::Unit;
+
+    #[test]
+    fn a_loop_nest_is_cloned_with_its_exit_and_scopes() {
+        let ir = b"define i32 @f(ptr %p, i1 %c) {
+            entry:
+              br label %outer
+            outer:
+              %i = phi i32 [ 0, %entry ], [ %v, %latch ]
+              call void @llvm.experimental.noalias.scope.decl(metadata !0)
+              br label %inner
+            inner:
+              %v = load i32, ptr %p, !alias.scope !0
+              br i1 %c, label %inner, label %latch
+            latch:
+              br i1 %c, label %outer, label %exit
+            exit:
+              %last = phi i32 [ %v, %latch ]
+              ret i32 %last
+            }
+            declare void @llvm.experimental.noalias.scope.decl(metadata)
+            !0 = !{!1}
+            !1 = distinct !{!1, !2}
+            !2 = distinct !{!2}";
+        let unit = Unit::parse(ir, "f.ll").unwrap();
+        let function = unit.module().function("f").unwrap();
+        let blocks = Vec::from_iter(function.blocks());
+        let copies = blocks[4].clone_before(&blocks[1..4], "copy");
+
+        let jump = blocks[0].terminator();
+        Builder::before(jump).branch(function.parameters()[1], blocks[1], copies[0]);
+        jump.erase();
+        unit.verify().unwrap();
+
+        let [load, copy] = [blocks[2], copies[1]].map(|block| block.instructions().next().unwrap());
+        let last = blocks[4].phis().next().unwrap();
+        assert_eq!(last.incoming(), [(load, blocks[3]), (copy, copies[2])]);
+        assert!(copy.metadata("alias.scope").is_some());
+        assert_ne!(copy.metadata("alias.scope"), load.metadata("alias.scope"));
     }
 }

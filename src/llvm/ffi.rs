@@ -5,6 +5,7 @@ use std::ffi::{c_char, c_uint, c_void};
 use super::sys::prelude::{
     LLVMBasicBlockRef as B, LLVMMetadataRef, LLVMModuleRef as M, LLVMValueRef as V,
 };
+use super::sys::target_machine::LLVMTargetMachineRef;
 use super::{FastMath, Flag, RemarkKind};
 
 pub type Opaque = *mut c_void;
@@ -19,10 +20,13 @@ unsafe extern "C" {
     pub fn ptxopt_snapshot_free(saved: V);
 
     // workspace.cpp
-    pub fn ptxopt_workspace_new(managers: *mut Opaque) -> Opaque;
+    pub fn ptxopt_workspace_new(machine: LLVMTargetMachineRef, managers: *mut Opaque) -> Opaque;
     pub fn ptxopt_workspace_free(built: Opaque);
     pub fn ptxopt_forget(managers: Opaque, function: V);
     pub fn ptxopt_run_passes(built: Opaque, function: V, pipeline: *const c_char) -> bool;
+
+    // uniformity.cpp
+    pub fn ptxopt_is_uniform(managers: Opaque, function: V, value: V) -> bool;
 
     // analyses.cpp
     pub fn ptxopt_dominates(managers: Opaque, a: V, b: V) -> bool;
@@ -69,6 +73,13 @@ unsafe extern "C" {
     pub fn ptxopt_merge_definitions(original: V, copies: *const V, ends: *const B, count: usize);
     pub fn ptxopt_argument_alignment(call: V, index: c_uint) -> u64;
     pub fn ptxopt_clone_function(function: V) -> V;
+    pub fn ptxopt_clone_blocks(
+        blocks: *const B,
+        count: usize,
+        before: B,
+        name: *const c_char,
+        copies: *mut B,
+    );
     pub fn ptxopt_inline(call: V) -> bool;
     pub fn ptxopt_remark(
         f: V,

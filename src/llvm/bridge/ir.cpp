@@ -185,6 +185,37 @@ Function *ptxopt_clone_function(Function *F) {
   return Clone;
 }
 
+// Puts a copy of each block in front of `Before`. The copies get alias scopes of their own for
+// those that the blocks declare, and the phis that follow the blocks follow the copies too.
+void ptxopt_clone_blocks(BasicBlock *const *Start, size_t Count, BasicBlock *Before,
+                         const char *Name, BasicBlock **Result) {
+  ArrayRef<BasicBlock *> Blocks(Start, Count);
+  ValueToValueMapTy Map;
+  SmallVector<BasicBlock *> Copies;
+  for (BasicBlock *Block : Blocks) {
+    BasicBlock *Copy = CloneBasicBlock(Block, Map, "", Before->getParent());
+    Copy->moveBefore(Before);
+    Copy->setName(Name);
+    Map[Block] = Copy;
+    Copies.push_back(Copy);
+  }
+  remapInstructionsInBlocks(Copies, Map);
+
+  SmallVector<MDNode *> Scopes;
+  identifyNoAliasScopesToClone(Blocks, Scopes);
+  cloneAndAdaptNoAliasScopes(Scopes, Copies, Before->getContext(), Name);
+
+  for (auto [Block, Copy] : zip(Blocks, Copies))
+    for (BasicBlock *Next : successors(Block))
+      if (!Map.count(Next))
+        for (PHINode &Phi : Next->phis()) {
+          Value *Leaving = Phi.getIncomingValueForBlock(Block);
+          Value *Copied = Map.lookup(Leaving);
+          Phi.addIncoming(Copied ? Copied : Leaving, Copy);
+        }
+  copy(Copies, Result);
+}
+
 bool ptxopt_inline(CallBase *Call) {
   if (!isInlineViable(*Call->getCalledFunction()).isSuccess())
     return false;

@@ -28,6 +28,7 @@ constexpr Stage Stages[] = {
     {"print<ptx-memory>", "PtxMemoryPrinterPass"},
     {"ptx-launch-facts", "PtxLaunchFactsPass"},
     {"ptx-unoptimized", "PtxUnoptimizedPass"},
+    {"print<ptx-plan>", "PtxPlanPrinterPass"},
 };
 constexpr size_t Everything = 0, Repair = 1, Unoptimized = 8;
 
@@ -71,7 +72,8 @@ template <size_t Index> void registerStage(PassBuilder &Builder) {
   if (auto *Callbacks = Builder.getPassInstrumentationCallbacks())
     Callbacks->addClassToPassName(Stages[Index].Class, Stages[Index].Name);
   Builder.registerPipelineParsingCallback(
-      [Machine = machineOf(Builder)](StringRef Text, ModulePassManager &Passes, ArrayRef<PassBuilder::PipelineElement>) {
+      [Machine = machineOf(Builder)](StringRef Text, ModulePassManager &Passes,
+                                     ArrayRef<PassBuilder::PipelineElement>) {
         if (!Text.consume_front(Stages[Index].Name))
           return false;
         if (!Text.empty() && !(Text.consume_front("<") && Text.consume_back(">")))

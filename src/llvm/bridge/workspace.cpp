@@ -16,21 +16,26 @@ struct BuiltWorkspace {
 
 extern "C" {
 
-BuiltWorkspace *ptxopt_workspace_new(Workspace **Managers) {
-  auto *Built = new BuiltWorkspace;
+// `Machine` may be null.
+BuiltWorkspace *ptxopt_workspace_new(TargetMachine *Machine, Workspace **Managers) {
+  auto *Built = new BuiltWorkspace{PassBuilder(Machine), {}};
   Workspace &W = Built->Managers;
   Built->Builder.registerModuleAnalyses(W.Modules);
   Built->Builder.registerCGSCCAnalyses(W.Cycles);
   Built->Builder.registerFunctionAnalyses(W.Functions);
   Built->Builder.registerLoopAnalyses(W.Loops);
   Built->Builder.crossRegisterProxies(W.Loops, W.Functions, W.Cycles, W.Modules);
+  registerUniformity(W);
   *Managers = &W;
   return Built;
 }
 
 void ptxopt_workspace_free(BuiltWorkspace *Built) { delete Built; }
 
-void ptxopt_forget(Workspace *W, Function *F) { W->Functions.clear(*F, F->getName()); }
+void ptxopt_forget(Workspace *W, Function *F) {
+  W->Lanes.clear(*F, F->getName());
+  W->Functions.clear(*F, F->getName());
+}
 
 bool ptxopt_run_passes(BuiltWorkspace *Built, Function *F, const char *Pipeline) {
   FunctionPassManager Passes;

@@ -11,4 +11,8 @@ struct Workspace {
   llvm::FunctionAnalysisManager Functions;
   llvm::CGSCCAnalysisManager Cycles;
   llvm::ModuleAnalysisManager Modules;
+  // For uniformity alone, which sees the target as uniformity.cpp refines it.
+  llvm::FunctionAnalysisManager Lanes;
 };
+
+void registerUniformity(Workspace &W);

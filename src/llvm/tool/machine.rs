@@ -7,20 +7,22 @@ use std::sync::Once;
 
 use super::unit::take_buffer;
 use super::{Unit, take_message};
-use crate::llvm::c_string;
 use crate::llvm::sys::core::LLVMSetTarget;
+use crate::llvm::sys::prelude::LLVMModuleRef;
 use crate::llvm::sys::target::*;
 use crate::llvm::sys::target_machine::*;
+use crate::llvm::{Module, c_string};
 
 const TRIPLE: &str = "nvptx64-nvidia-cuda";
 
 unsafe extern "C" {
     fn ptxopt_knows_chip(machine: LLVMTargetMachineRef, name: *const c_char) -> bool;
     fn ptxopt_machine_level(machine: LLVMTargetMachineRef) -> c_int;
+    fn ptxopt_forget_annotations(machine: LLVMTargetMachineRef, module: LLVMModuleRef);
     fn ptxopt_copy_options(to: LLVMTargetMachineRef, from: LLVMTargetMachineRef);
 }
 
-pub struct Machine(pub(super) LLVMTargetMachineRef);
+pub struct Machine(pub(in crate::llvm) LLVMTargetMachineRef);
 
 impl Machine {
     /// `triple` is a 64-bit NVPTX one or empty, and `chip` one of [`Machine::chips`] or empty.
@@ -125,6 +127,12 @@ impl Machine {
             LLVMSetModuleDataLayout(unit.module().0, layout);
             LLVMDisposeTargetData(layout);
         }
+    }
+
+    /// Makes LLVM read `!nvvm.annotations` anew. Once any pass has asked, it would otherwise miss
+    /// those added later, and take this module's for those of the next one at the same address.
+    pub(crate) fn forget_annotations(&self, module: Module) {
+        unsafe { ptxopt_forget_annotations(self.0, module.0) }
     }
 
     /// Code generation changes the IR, so the module is used up.
