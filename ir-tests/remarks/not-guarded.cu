@@ -19,7 +19,7 @@ KERNEL copied(int *out, const int *in, int n) {
 KERNEL pinned(int *out, const int *in, int n) {
   for (int j = 0; j < n; j++) {
     // CHECK: not-guarded.cu:[[@LINE+2]]:{{[0-9]+}}: no fast copy of this loop: the call of `llvm.nvvm.bar{{.*}}` at line [[@LINE+3]]
-    // CHECK-SAME: must not be copied or passed; move it out of the loop
+    // CHECK-SAME: must not be copied; move it out of the loop
     out[TID] += in[TID * n + j];
     __syncthreads();
   }

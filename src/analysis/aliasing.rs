@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use super::flow::Flow;
 use super::given::{Given, Source};
 use super::roots::{Root, RootSet, Roots};
-use super::summary::{Summaries, Summary};
+use super::summary::{Conduct, Summaries, Summary};
 use crate::llvm::{Analyses, Function, Place, Value, space};
 
 /// On a parameter: where the `noalias` that the plugin added came from.
@@ -80,10 +80,16 @@ impl<'a> Memory<'a> {
     }
 
     pub fn effect(&self, instruction: Value) -> Summary {
-        let (mut effect, conduct) = self.summaries.with_conduct(instruction, &self.roots);
-        effect.pinned |= conduct.acquires
+        self.with_conduct(instruction).0
+    }
+
+    pub(crate) fn with_conduct(&self, instruction: Value) -> (Summary, Conduct) {
+        let (mut effect, mut conduct) = self.summaries.with_conduct(instruction, &self.roots);
+        let orders = conduct.acquires
             && (self.launch.is_none() || self.summaries.conduct(self.function).observes);
-        effect
+        effect.pinned |= orders;
+        conduct.is_uncrossable |= orders;
+        (effect, conduct)
     }
 
     /// The source named by a string attribute of a parameter.
@@ -283,11 +289,7 @@ impl<'a> Memory<'a> {
 
     /// How remarks and plan files name a root: its parameter's name or number, then any offset.
     pub fn name_of(&self, root: Root) -> String {
-        let parameter = |index: usize| {
-            self.function
-                .parameter_name(index)
-                .unwrap_or_else(|| format!("argument {index}"))
-        };
+        let parameter = |index: usize| self.function.parameter_label(index);
         match root {
             Root::Parameter(index) | Root::Member(index, None) => parameter(index),
             Root::Member(index, Some(offset)) => format!("{}+{offset}", parameter(index)),

@@ -7,6 +7,16 @@
 use super::assembly::{self, Assembly};
 use crate::llvm::{Flag, Function, Op, Value, space};
 
+const COLLECTIVES: [&str; 6] = ["shfl.", "vote.", "match.", "redux.", "activemask", "mma."];
+const STAY_IN_PLACE: [&str; 7] = [
+    "read.ptx.sreg.clock",
+    "read.ptx.sreg.globaltimer",
+    "nanosleep",
+    "griddepcontrol.launch",
+    "cp.async.commit.group",
+    "cp.async.wait.",
+    "prefetch",
+];
 const TEXTURE_FETCHES: [&str; 2] = ["tex.", "tld4."];
 
 /// Whose writes an instruction can order with its thread's loads: by showing those that went before,
@@ -30,7 +40,7 @@ pub struct Effect {
     /// Pointers that it writes through.
     pub writes: Vec<Value>,
     pub reveals: Reveals,
-    /// It must not be copied under a guard, nor be passed by a load or store.
+    /// It is uncopyable or uncrossable, or both.
     pub pinned: bool,
     /// The next instruction may never run.
     pub may_stop: bool,
@@ -141,6 +151,44 @@ pub(crate) fn observes(instruction: Value, effect: &Effect) -> bool {
         Some((text, _)) => assembly::has_memory_operand(&text),
         None => instruction.is_used() || instruction.intrinsic().is_none(),
     }
+}
+
+/// Whether threads must reach an instruction with this effect together, so that it must not be copied
+/// under a guard that may part them.
+pub(crate) fn is_uncopyable(instruction: Value, effect: &Effect) -> bool {
+    let is_solitary = |name: String| match name.strip_prefix("llvm.nvvm.") {
+        Some(name) => [&STAY_IN_PLACE[..], &TEXTURE_FETCHES, &["atomic.", "exit"]]
+            .iter()
+            .any(|prefixes| has_prefix(name, prefixes)),
+        None => ["vprintf", "__assertfail", "llvm.trap"].contains(&name.as_str()),
+    };
+    effect.pinned
+        && match (instruction.assembly(), instruction.callee()) {
+            _ if effect.opaque => true,
+            (Some((text, _)), _) => !matches!(
+                assembly::classify(&text),
+                Assembly::Arithmetic | Assembly::Exit
+            ),
+            (None, Some(callee)) => !is_solitary(callee.name()),
+            (None, None) => false,
+        }
+}
+
+/// Whether no load or store may pass an instruction with this effect. A warp's exchange of registers
+/// orders no memory.
+pub(crate) fn is_uncrossable(instruction: Value, effect: &Effect) -> bool {
+    let is_exchange = || match (instruction.assembly(), instruction.intrinsic()) {
+        (Some((text, volatile)), _) => {
+            assembly::classify(&text) == Assembly::Collective
+                && !volatile
+                && !instruction.has(Flag::Writes)
+        }
+        (None, Some(name)) => name
+            .strip_prefix("llvm.nvvm.")
+            .is_some_and(|name| has_prefix(name, &COLLECTIVES)),
+        (None, None) => false,
+    };
+    effect.pinned && !is_exchange()
 }
 
 /// Whether an access has acquire semantics. It orders later loads if its thread has observed anything.
@@ -342,16 +390,6 @@ fn of_nvvm_intrinsic(call: Value, name: &str) -> Option<Effect> {
         "barrier.n",
         "bar.sync",
         "bar.warp.sync",
-    ];
-    const COLLECTIVES: [&str; 6] = ["shfl.", "vote.", "match.", "redux.", "activemask", "mma."];
-    const STAY_IN_PLACE: [&str; 7] = [
-        "read.ptx.sreg.clock",
-        "read.ptx.sreg.globaltimer",
-        "nanosleep",
-        "griddepcontrol.launch",
-        "cp.async.commit.group",
-        "cp.async.wait.",
-        "prefetch",
     ];
     let pointers = pointer_arguments(call);
     let is_matrix = name.starts_with("wmma.");

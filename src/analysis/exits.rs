@@ -7,6 +7,7 @@ use super::poly::Poly;
 use crate::llvm::{Block, IntPredicate, Value};
 
 /// Iteration `k` stays in the loop if `start - k * shrink` is positive.
+#[derive(Clone, Debug)]
 pub struct Gap {
     pub start: Poly,
     pub shrink: Poly,

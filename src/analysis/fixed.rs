@@ -136,7 +136,7 @@ impl<'m> Fixed<'m> {
             Op::Load if self.cover == Cover::Region => {
                 !self.banned.contains(&value) && self.region.always_runs(value)
             }
-            Op::Load => is_in_sight && value.metadata("invariant.load").is_some(),
+            Op::Load => is_in_sight && value.is_tagged(),
             // In a guard, it might round in another way.
             _ if !is_in_sight && is_fusable(value) => false,
             Op::Call => {

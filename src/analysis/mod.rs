@@ -14,6 +14,7 @@ pub mod invariance;
 pub mod kernels;
 pub mod linear;
 pub(crate) mod occupancy;
+pub(crate) mod parts;
 pub mod pattern;
 pub mod poly;
 pub mod pressure;

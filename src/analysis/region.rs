@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::aliasing::Memory;
 use super::flow::conjuncts;
-use crate::llvm::{Block, IntPredicate, Loop, Op, Value};
+use crate::llvm::{Block, Function, IntPredicate, Loop, Op, Place, Value};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Cycle {
@@ -46,23 +46,30 @@ pub enum Uncopyable {
     Pinned(Value),
 }
 
-/// Whether an instruction may be copied under a guard that differs between threads, and always
-/// lets the next one run.
-pub fn is_copyable(memory: &Memory<'_>, instruction: Value) -> bool {
-    let effect = memory.effect(instruction);
-    let forbids = |callee: crate::llvm::Function| {
-        callee.has_attribute(crate::llvm::Place::Function, "noduplicate")
-    };
-    // A call of a function of this module may recurse without end.
-    let may_not_return = instruction
-        .callee()
-        .is_some_and(|callee| !callee.is_declaration())
-        && !instruction.call_will_return();
-    let may_stop = may_not_return || effect.may_stop && instruction.callee().is_none();
+/// Whether an instruction may be copied under a guard that differs between threads.
+pub(crate) fn may_be_copied(memory: &Memory<'_>, instruction: Value) -> bool {
+    let forbids = |callee: Function| callee.has_attribute(Place::Function, "noduplicate");
     let is_unique = instruction.op() == Op::Alloca
         || instruction.ty().is_token()
         || instruction.callee().is_some_and(forbids);
-    !(effect.pinned || may_stop || is_unique)
+    !is_unique && !memory.with_conduct(instruction).1.is_uncopyable
+}
+
+/// Whether a load or store may pass an instruction that does not touch its bytes: it orders nothing,
+/// and always lets the next one run.
+pub(crate) fn may_be_crossed(memory: &Memory<'_>, instruction: Value) -> bool {
+    let (effect, conduct) = memory.with_conduct(instruction);
+    let may_stop = match instruction.callee() {
+        // A function of this module may recurse without end.
+        Some(callee) => !callee.is_declaration() && !instruction.call_will_return(),
+        None => effect.may_stop,
+    };
+    !may_stop && !conduct.is_uncrossable
+}
+
+/// Whether an instruction may be in a fast copy.
+pub fn is_copyable(memory: &Memory<'_>, instruction: Value) -> bool {
+    may_be_copied(memory, instruction) && may_be_crossed(memory, instruction)
 }
 
 impl Region {

@@ -24,7 +24,9 @@ pub struct Summary {
 /// How code takes part in its launch, apart from the memory that it touches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Conduct {
-    /// These three are as in `effects`, in it or in a callee.
+    /// These five are as in `effects`, in it or in a callee.
+    pub is_uncopyable: bool,
+    pub is_uncrossable: bool,
     pub observes: bool,
     pub acquires: bool,
     pub leaves_module: bool,
@@ -38,6 +40,8 @@ impl Conduct {
     /// Adds what a part or a callee does, and returns whether anything was new.
     fn absorb(&mut self, other: Conduct) -> bool {
         let before = *self;
+        self.is_uncopyable |= other.is_uncopyable;
+        self.is_uncrossable |= other.is_uncrossable;
         self.observes |= other.observes;
         self.acquires |= other.acquires;
         self.leaves_module |= other.leaves_module;
@@ -72,6 +76,8 @@ impl Summary {
             may_stop: true,
         });
         let conduct = Conduct {
+            is_uncopyable: true,
+            is_uncrossable: true,
             observes: true,
             acquires: true,
             leaves_module: true,
@@ -245,6 +251,8 @@ impl Summaries {
             ..Summary::default()
         };
         let mut conduct = Conduct {
+            is_uncopyable: effects::is_uncopyable(instruction, &effect),
+            is_uncrossable: effects::is_uncrossable(instruction, &effect),
             observes: effects::observes(instruction, &effect),
             acquires: effects::acquires(instruction),
             leaves_module: instruction.is_call() && effects::leaves_module(instruction),

@@ -13,14 +13,14 @@ use indexmap::IndexMap;
 
 use super::Job;
 use super::ptxas::Usage;
-use super::run::{has_callees, skipped};
+use super::run::has_callees;
 use super::trials::{Candidate, Trials};
 use crate::Error;
 use crate::analysis::kernels::Kernels;
 use crate::analysis::occupancy;
 use crate::llvm::{Function, Module};
 use crate::plan::room::{Effort, Room};
-use crate::remarks::{Remark, RemarkKind, Remarks};
+use crate::remarks::{Remark, RemarkKind, Remarks, render};
 
 /// The room of each kernel, by its name; `None` where nothing fits.
 pub(super) struct Fitted(IndexMap<String, Option<Room>>);
@@ -158,7 +158,7 @@ fn explain(room: Option<Room>, rejected: Usage, stock: Usage) -> Remark {
         words(stock)
     );
     let (kind, name, outcome) = match room.map(|room| room.effort) {
-        None => return skipped(&cause, None),
+        None => return render::skipped((cause, None)),
         Some(Effort::Full) => (RemarkKind::Fact, "Bounded", "capped the registers"),
         Some(Effort::SmallBatches) => (RemarkKind::Fact, "Bounded", "halved the batches"),
         Some(Effort::NoCopies) => (RemarkKind::Missed, "NotGuarded", "no fast copies"),

@@ -1,22 +1,45 @@
 //! The stage `ptx-infer-args`: attributes for parameters, and facts carried down the call graph.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::{Run, choices};
 use crate::analysis::aliasing::GLOBAL;
+use crate::analysis::aliasing::Memory;
 use crate::analysis::invariance::Invariance;
 use crate::llvm::{Function, Place};
-use crate::plan::arguments;
+use crate::plan::legality::attributes::{Attributes, infer, passed};
 use crate::plan::limits::MAX_CLONES;
+use crate::plan::policy::Policy;
+use crate::remarks::render::Renderer;
 use crate::remarks::{Remark, RemarkKind, Remarks};
 use crate::rewrite::attributes;
 use crate::rewrite::contexts::{Contexts, Redirected};
 use crate::rewrite::private::original_name;
 
-/// Returns the functions that have learnt something.
-pub fn run(run: &mut Run<'_>, kernels: Vec<Function>, remarks: &mut Remarks) -> HashSet<Function> {
+/// The functions that have learnt something, each with the new attributes of its parameters.
+pub(super) type Learnt = HashMap<Function, Vec<(usize, Attributes)>>;
+
+fn attribute(
+    memory: &Memory<'_>,
+    invariance: &Invariance<'_>,
+    policy: &Policy,
+    learnt: &mut Learnt,
+    remarks: &mut Remarks,
+) {
+    let inferred = infer(memory, invariance, policy).into_iter();
+    for (index, news) in inferred.filter(|(_, each)| each.is_news()) {
+        attributes::set(memory.function, index, news);
+        Renderer { memory, remarks }.attributes(index, news);
+        learnt
+            .entry(memory.function)
+            .or_default()
+            .push((index, news));
+    }
+}
+
+pub(super) fn run(run: &mut Run<'_>, kernels: Vec<Function>, remarks: &mut Remarks) -> Learnt {
     let mut contexts = Contexts::default();
-    let mut changed = HashSet::new();
+    let mut learnt = Learnt::new();
     let may_clone: HashSet<Function> = run.rooms.keys().copied().collect();
     let mut pending: VecDeque<Function> = kernels
         .into_iter()
@@ -27,10 +50,7 @@ pub fn run(run: &mut Run<'_>, kernels: Vec<Function>, remarks: &mut Remarks) -> 
         visited.insert(function);
         let (memory, policy) = (run.memory(function), run.policy(function));
         let invariance = Invariance::new(&memory);
-        for (index, inferred) in arguments::infer(&memory, &invariance, &policy) {
-            changed.extend(inferred.is_news().then_some(function));
-            attributes::apply(&memory, index, inferred, remarks);
-        }
+        attribute(&memory, &invariance, &policy, &mut learnt, remarks);
         let calls = memory.flow.instructions().filter_map(|call| {
             Some((
                 call,
@@ -41,7 +61,7 @@ pub fn run(run: &mut Run<'_>, kernels: Vec<Function>, remarks: &mut Remarks) -> 
             (
                 call,
                 callee,
-                arguments::passed(&memory, &invariance, call),
+                passed(&memory, &invariance, call),
                 choices::inherited(&memory, &policy.choices, call),
             )
         };
@@ -57,7 +77,7 @@ pub fn run(run: &mut Run<'_>, kernels: Vec<Function>, remarks: &mut Remarks) -> 
                         run.choices.get(&callee).cloned().unwrap_or(inherited),
                     );
                     run.rooms.insert(clone, run.rooms[&callee]);
-                    changed.insert(clone);
+                    learnt.insert(clone, Vec::new());
                     pending.push_back(clone);
                 }
                 Redirected::TooMany => {
@@ -83,14 +103,15 @@ pub fn run(run: &mut Run<'_>, kernels: Vec<Function>, remarks: &mut Remarks) -> 
         .filter(|function| !visited.contains(function))
     {
         let memory = run.memory(function);
-        for (index, inferred) in
-            arguments::infer(&memory, &Invariance::new(&memory), &run.policy(function))
-        {
-            changed.extend(inferred.is_news().then_some(function));
-            attributes::apply(&memory, index, inferred, remarks);
-        }
+        attribute(
+            &memory,
+            &Invariance::new(&memory),
+            &run.policy(function),
+            &mut learnt,
+            remarks,
+        );
     }
-    changed
+    learnt
 }
 
 /// Names the clones that these kernels have kept, each at its first call.

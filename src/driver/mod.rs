@@ -1,5 +1,6 @@
 //! Runs the passes over a module: reads their inputs, finds each kernel's room, and transforms it.
 
+pub(crate) mod canonical;
 mod choices;
 mod fit;
 mod function;
@@ -19,9 +20,9 @@ use crate::llvm::Module;
 use crate::llvm::tool::{Machine, Unit};
 use crate::options::{Ptxas, Settings};
 use crate::plan::choices::Choices;
+use crate::plan::legality::repairs;
 use crate::plan::room::Room;
 use crate::remarks::{Remark, RemarkKind, Remarks};
-use crate::rewrite::repair;
 use run::Run;
 
 #[doc(hidden)]
@@ -56,7 +57,6 @@ struct Job<'j> {
     plan: &'j Choices,
     host: Host<'j>,
     /// Whether each function's plan is printed. No trial on ptxas has it set.
-    #[expect(dead_code)]
     prints_plans: bool,
 }
 
@@ -251,14 +251,12 @@ fn repair_module(module: Module, remarks: &mut Remarks) -> bool {
         .functions()
         .filter(|&function| is_optimizable(function))
     {
-        changed |= repair::repair_loads(function, remarks);
-        if kernels.is_kernel(function) && repair::has_noalias(function) {
-            changed |= repair::repair_arguments(
-                function,
-                summaries.get_or_insert_with(|| Summaries::compute(module)),
-                remarks,
-            );
+        let mut found = repairs::of_loads(function);
+        if kernels.is_kernel(function) && repairs::has_noalias(function) {
+            let summaries = summaries.get_or_insert_with(|| Summaries::compute(module));
+            found.extend(repairs::of_parameters(function, summaries.of(function)));
         }
+        changed |= canonical::make_repairs(function, found, remarks);
     }
     changed
 }

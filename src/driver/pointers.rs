@@ -13,7 +13,7 @@ use crate::analysis::kernels::Kernels;
 use crate::analysis::roots::{Root, RootSet};
 use crate::analysis::summary::Summaries;
 use crate::llvm::{Block, Function, Loop, Module, Workspace};
-use crate::plan::arguments::{is_read, is_written};
+use crate::plan::legality::attributes::{is_read, is_written};
 use crate::plan::limits::MAX_FUNCTION_SIZE;
 use crate::remarks::{Remark, RemarkKind, Remarks};
 

@@ -6,25 +6,26 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 
+use super::canonical::{pair_products, promote_variables, split_accesses};
 use super::{Job, Stage, choices, function, infer, pointers};
 use crate::Error;
 use crate::analysis::aliasing::Memory;
-use crate::analysis::effects::Reveals;
 use crate::analysis::given::Given;
-use crate::analysis::kernels::{Kernels, is_optimizable};
+use crate::analysis::kernels::{Kernels, Target, is_optimizable};
 use crate::analysis::pressure::Pressure;
 use crate::analysis::rounding::{Fusions, is_fusable, twins, unrolling};
-use crate::analysis::summary::{MAX_ROOTS, Summaries, bottom_up, callees};
+use crate::analysis::summary::{Summaries, bottom_up, callees};
 use crate::llvm::{Function, Module, Snapshot, Workspace};
 use crate::plan::choices::KernelChoices;
+use crate::plan::cost::model::Model;
+use crate::plan::function::{FunctionPlan, Skip, TAGGED_BY_LLC};
+use crate::plan::legality::{canonical, tags};
 use crate::plan::limits::MAX_FUNCTION_SIZE;
 use crate::plan::policy::Policy;
-use crate::plan::refusal::{Refusal, describe};
-use crate::plan::registers::Bound;
-use crate::plan::room::{Constraints, Hazard, Room};
-use crate::remarks::{Remark, RemarkKind, Remarks};
+use crate::plan::room::{Bound, Constraints, Hazard, Room};
+use crate::remarks::{Remarks, render, words};
 use crate::rewrite::private::PrivateCallees;
-use crate::rewrite::{attributes, loads, prepare, seal};
+use crate::rewrite::{attributes, prepare, seal};
 
 pub(super) struct Run<'j> {
     pub module: Module,
@@ -65,9 +66,19 @@ pub(super) fn has_callees(function: Function) -> bool {
     callees(function).next().is_some()
 }
 
-pub(super) fn skipped(reason: &str, remedy: Option<&str>) -> Remark {
-    let text = format!("left the function alone: {reason}");
-    Remark::new(RemarkKind::Missed, "Skipped", text).with_remedy(remedy)
+/// These functions, and all that reach them by calls.
+fn with_callers(functions: impl IntoIterator<Item = Function>) -> HashSet<Function> {
+    let (mut found, mut pending) = (HashSet::new(), Vec::from_iter(functions));
+    while let Some(callee) = pending.pop() {
+        if found.insert(callee) {
+            let calls = callee
+                .as_value()
+                .users()
+                .filter(|user| user.callee() == Some(callee));
+            pending.extend(calls.map(|call| call.function()));
+        }
+    }
+    found
 }
 
 impl<'j> Run<'j> {
@@ -110,17 +121,16 @@ impl<'j> Run<'j> {
             self.keep_rolled(kernel);
         }
         if self.job.stage == Stage::Everything {
-            snapshots
-                .keys()
-                .copied()
-                .for_each(loads::mark_tagged_by_llc);
+            let all = snapshots.keys().flat_map(|kernel| kernel.instructions());
+            all.filter(|&at| tags::is_implied(at))
+                .for_each(|load| load.mark(TAGGED_BY_LLC));
         }
         let inlined = self.inline_bodies();
         let private = PrivateCallees::new(snapshots.keys().copied());
         self.adopt(&private, remarks);
         self.prepare(remarks);
         for kernel in self.likely_to_spill() {
-            self.explain(kernel, Hazard::ManyRegisters, remarks);
+            self.skip(kernel, Skip::Hazard(Hazard::ManyRegisters), remarks);
             self.rooms.remove(&kernel);
             snapshots
                 .shift_remove(&kernel)
@@ -129,28 +139,46 @@ impl<'j> Run<'j> {
         }
         self.share_rooms(snapshots.keys().copied().collect());
 
-        // For each function that changed, the bound that its changes want.
-        let mut changed: HashMap<Function, Bound> = HashMap::new();
-        if self.job.stage.includes(Stage::Infer) {
-            let attributed = infer::run(&mut self, snapshots.keys().copied().collect(), remarks);
-            // Among the other stages, attributes alone are not worth a bound.
-            let is_alone = self.job.stage == Stage::Infer;
-            changed.extend(
-                attributed
-                    .into_iter()
-                    .filter(|_| is_alone)
-                    .map(|each| (each, Bound::None)),
-            );
-        }
-        if self.job.stage != Stage::Infer {
-            let optimize = |each: Function| Some((each, function::optimize(&self, each, remarks)?));
-            changed.extend(self.functions().into_iter().filter_map(optimize));
-        }
+        let changed = self.optimize(snapshots.keys().copied().collect(), remarks);
         let kept = self.keep_changed(snapshots, changed, remarks);
         let is_copy = |each: &Function| !each.is_declaration() && !others.contains(each);
         let copies: Vec<Function> = self.module.functions().filter(is_copy).collect();
         private.finish(copies.into_iter().chain(inlined));
         kept
+    }
+
+    /// For each function that changed or reaches one that did, the bound that its own changes want.
+    fn optimize(
+        &mut self,
+        kernels: Vec<Function>,
+        remarks: &mut Remarks,
+    ) -> HashMap<Function, Bound> {
+        let mut learnt = infer::Learnt::new();
+        if self.job.stage.includes(Stage::Infer) {
+            learnt = infer::run(self, kernels, remarks);
+        }
+        // Among the other stages, attributes alone are not worth a bound.
+        if self.job.stage == Stage::Infer {
+            let changed = with_callers(learnt.into_keys()).into_iter();
+            return changed.map(|each| (each, Bound::None)).collect();
+        }
+        let (mut wanted, mut unsound) = (HashMap::new(), Vec::new());
+        for each in self.functions() {
+            let plan = FunctionPlan {
+                attributes: learnt.remove(&each).unwrap_or_default(),
+                ..FunctionPlan::default()
+            };
+            match function::optimize(self, each, plan, remarks) {
+                Ok(bound) => wanted.extend(bound.map(|bound| (each, bound))),
+                Err(violation) => {
+                    self.skip(each, Skip::Unsound(violation), remarks);
+                    unsound.push(each);
+                }
+            }
+        }
+        let (changed, unsound) = (with_callers(wanted.keys().copied()), with_callers(unsound));
+        let bound = |&each: &Function| (each, wanted.get(&each).copied().unwrap_or_default());
+        changed.difference(&unsound).map(bound).collect()
     }
 
     /// The kernels that may change. Says why the others may not.
@@ -165,8 +193,8 @@ impl<'j> Run<'j> {
             .functions()
             .filter(|function| !function.is_declaration())
         {
-            if let Some(reason) = self.why_skipped(function) {
-                remarks.emit(function, None, skipped(&reason, None));
+            if let Some(cause) = self.why_skipped(function) {
+                self.skip(function, cause, remarks);
                 continue;
             }
             if !self.launches.contains_key(&function) || !self.has_accesses(function) {
@@ -177,7 +205,7 @@ impl<'j> Run<'j> {
             }
             let Some(room) = room(function) else { continue };
             match room.hazard(self.summaries.conduct(function), has_callees(function)) {
-                Some(hazard) => self.explain(function, hazard, remarks),
+                Some(hazard) => self.skip(function, Skip::Hazard(hazard), remarks),
                 None => {
                     self.rooms.insert(function, room);
                     admitted.push(function);
@@ -187,25 +215,27 @@ impl<'j> Run<'j> {
         admitted
     }
 
-    fn explain(&self, kernel: Function, hazard: Hazard, remarks: &mut Remarks) {
-        let (reason, remedy) = hazard.words();
-        remarks.emit(kernel, None, skipped(reason, Some(remedy)));
+    fn skip(&self, function: Function, cause: Skip, remarks: &mut Remarks) {
+        let words = words::skip(cause, |at| words::describe(&self.memory(function), at));
+        if self.job.prints_plans {
+            eprintln!("no plan for {}: {}", function.name(), words.0);
+        }
+        remarks.emit(function, None, render::skipped(words));
     }
 
-    pub fn why_skipped(&self, function: Function) -> Option<String> {
+    pub fn why_skipped(&self, function: Function) -> Option<Skip> {
         let is_declined = |choices: &KernelChoices| choices.optimize == Some(false);
         if !is_optimizable(function) {
-            Some("it is marked optnone or naked".into())
+            Some(Skip::Unoptimizable)
         } else if self.choices.get(&function).is_some_and(is_declined) {
-            Some("the plan says so".into())
+            Some(Skip::Declined)
         } else if function.instructions().nth(MAX_FUNCTION_SIZE).is_some() {
-            Some(format!("it has more than {MAX_FUNCTION_SIZE} instructions"))
-        } else if self.summaries.conduct(function).is_too_complex {
-            Some(format!(
-                "it has more than {MAX_ROOTS} parameters or pointers, or too long a chain of pointers"
-            ))
+            Some(Skip::TooLarge)
         } else {
-            None
+            self.summaries
+                .conduct(function)
+                .is_too_complex
+                .then_some(Skip::TooComplex)
         }
     }
 
@@ -231,7 +261,9 @@ impl<'j> Run<'j> {
         {
             if callees(kernel).all(|body| self.why_skipped(body).is_none()) {
                 bodies.extend(callees(kernel).filter(|body| body.as_value().is_module_private()));
-                prepare::inline_body(kernel, &self.summaries);
+                canonical::wrapped_call(kernel, &self.summaries)
+                    .into_iter()
+                    .for_each(prepare::inline);
             }
         }
         bodies
@@ -260,27 +292,23 @@ impl<'j> Run<'j> {
                 && self.has_accesses(function)
                 && self.why_skipped(function).is_none()
             {
-                let reason =
-                    "code outside this file may call it, and have no room for more registers";
-                let remedy = "define it in the file of its kernels, or link with LTO";
-                remarks.emit(function, None, skipped(reason, Some(remedy)));
+                self.skip(function, Skip::Exported, remarks);
             }
         }
     }
 
     fn prepare(&mut self, remarks: &mut Remarks) {
         for function in self.functions() {
-            prepare::promote_variables(&self.workspace, function);
-            prepare::split_accesses(&self.workspace, function, &self.summaries);
+            promote_variables(&self.workspace, function);
+            split_accesses(&self.workspace, function, &self.summaries);
         }
         self.summaries = Summaries::compute(self.module);
         for function in self.functions() {
-            let refusal = match self.why_skipped(function) {
-                Some(reason) => Some(skipped(&reason, None)),
-                None => self.pin_rounding(function).err().map(|remark| *remark),
-            };
-            if let Some(remark) = refusal {
-                remarks.emit(function, None, remark);
+            if let Some(cause) = self
+                .why_skipped(function)
+                .or_else(|| self.pin_rounding(function).err())
+            {
+                self.skip(function, cause, remarks);
                 self.rooms.remove(&function);
             }
         }
@@ -296,28 +324,18 @@ impl<'j> Run<'j> {
     }
 
     /// Makes sure that no new fact about memory changes which products are fused.
-    fn pin_rounding(&self, function: Function) -> Result<(), Box<Remark>> {
+    fn pin_rounding(&self, function: Function) -> Result<(), Skip> {
         if !function.instructions().any(is_fusable) {
             return Ok(());
         }
         prepare::merge_equal_values(&self.workspace, function);
-        prepare::pair_products(function);
+        pair_products(function);
         let (memory, fusions) = (self.memory(function), Fusions::find(function));
         if let Some(&(_, sum)) = unrolling::at_stake(&memory, &fusions).first() {
-            let reason = format!(
-                "how {} is rounded depends on whether ptxas unrolls its loop",
-                describe(&memory, sum)
-            );
-            let remedy = match self.rooms[&function].is_measured {
-                true => "give the loop `#pragma unroll 1`",
-                false => "give the loop `#pragma unroll 1`, or use ptxas=PROGRAM",
-            };
-            return Err(skipped(&reason, Some(remedy)).into());
+            let is_measured = self.rooms[&function].is_measured;
+            return Err(Skip::Unrolling { sum, is_measured });
         }
-        let seals = twins::find(&memory, &fusions).map_err(|sum| {
-            let (reason, remedy) = Refusal::Rounding(sum).words(&memory);
-            skipped(&reason, remedy)
-        })?;
+        let seals = twins::find(&memory, &fusions).map_err(Skip::Rounding)?;
         drop(memory);
         seal::apply(function, &seals);
         Ok(())
@@ -343,7 +361,9 @@ impl<'j> Run<'j> {
         }
         let spills = |kernel: &Function| {
             self.launches.contains_key(kernel)
-                && self.rooms[kernel].would_spill(self.constraints(*kernel), words[kernel].into())
+                && self
+                    .model(*kernel)
+                    .would_spill(self.constraints(*kernel), words[kernel].into())
         };
         self.functions().into_iter().filter(spills).collect()
     }
@@ -366,39 +386,29 @@ impl<'j> Run<'j> {
         self.rooms = shared;
     }
 
-    /// Bounds the kernels that reach a changed function, and restores the others.
+    /// Bounds the kernels that changed, and restores the others.
     fn keep_changed(
         &self,
         snapshots: IndexMap<Function, Snapshot>,
-        mut changed: HashMap<Function, Bound>,
+        changed: HashMap<Function, Bound>,
         remarks: &mut Remarks,
     ) -> Vec<Function> {
-        let mut pending: Vec<Function> = changed.keys().copied().collect();
-        while let Some(callee) = pending.pop() {
-            let calls = callee
-                .as_value()
-                .users()
-                .filter(|user| user.callee() == Some(callee));
-            for caller in calls.map(|call| call.function()) {
-                changed.entry(caller).or_insert_with(|| {
-                    pending.push(caller);
-                    Bound::None
-                });
-            }
-        }
         let mut kept = Vec::new();
         for (kernel, snapshot) in snapshots {
             let Some((&wanted, room)) = changed.get(&kernel).zip(self.rooms.get(&kernel)) else {
                 attributes::restore_with_readonly(kernel, snapshot);
-                if self.job.stage == Stage::Everything
-                    && self.summaries.of(kernel).reveals < Reveals::Outside
-                {
-                    loads::tag_before_writes(kernel);
+                if self.job.stage == Stage::Everything {
+                    let inert = tags::inert(kernel, self.summaries.of(kernel));
+                    inert
+                        .into_iter()
+                        .for_each(|load| load.mark("invariant.load"));
                 }
                 continue;
             };
             let bound = room.bound(self.constraints(kernel), wanted, has_callees(kernel));
-            attributes::bound_registers(kernel, bound, remarks);
+            if attributes::set_bound(kernel, bound) {
+                render::bound(kernel, bound, remarks);
+            }
             kept.push(kernel);
         }
         if self.job.stage.includes(Stage::Infer) {
@@ -433,7 +443,8 @@ impl<'j> Run<'j> {
         policy
     }
 
-    pub fn room(&self, function: Function) -> Room {
-        self.rooms.get(&function).copied().unwrap_or_default()
+    pub fn model(&self, function: Function) -> Model {
+        Model::of(Target::of(function))
+            .within(self.rooms.get(&function).copied().unwrap_or_default())
     }
 }

@@ -128,6 +128,13 @@ impl Builder {
         self.store(value, variable, variable.alignment());
     }
 
+    /// A new variable that has this value from here on.
+    pub(crate) fn variable_with(&self, initial: Value) -> Value {
+        let made = self.variable(initial.ty());
+        self.set(made, initial);
+        made
+    }
+
     pub fn load(&self, ty: Type, pointer: Value, alignment: u64) -> Value {
         let load = unsafe { LLVMBuildLoad2(self.raw, ty.0, pointer.0, UNNAMED) };
         unsafe { LLVMSetAlignment(load, alignment as u32) };

@@ -81,6 +81,12 @@ impl Function {
         (!name.is_empty()).then_some(name)
     }
 
+    /// A parameter's name or, if it has none, its number.
+    pub(crate) fn parameter_label(self, index: usize) -> String {
+        self.parameter_name(index)
+            .unwrap_or_else(|| format!("argument {index}"))
+    }
+
     /// Emits an optimization remark at an instruction of this function, or at its start.
     pub fn remark(self, at: Option<Value>, kind: RemarkKind, name: &str, text: &str) {
         self.remark_at(&Spot::of(at), kind, name, text);

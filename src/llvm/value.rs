@@ -323,6 +323,11 @@ impl Value {
             && unsafe { LLVMGetOrdering(self.0) } == LLVMAtomicOrdering::LLVMAtomicOrderingNotAtomic
     }
 
+    /// Whether it is a load with `!invariant.load`.
+    pub(crate) fn is_tagged(self) -> bool {
+        self.op() == Op::Load && self.metadata("invariant.load").is_some()
+    }
+
     /// The strongest ordering that an access may have.
     fn ordering(self) -> LLVMAtomicOrdering {
         match self.op() {

@@ -1,25 +1,27 @@
 //! Decides what to tag, widen and guard, and changes nothing.
+//!
+//! Decisions flow one way, as imports do: `legality` says what is allowed, `schedule` lists the ways to
+//! use that, `cost` picks one, and `verify` checks the pick against `legality` again. `versioning` takes
+//! one region through the first three, `search` finds the regions, and `function` holds the result.
 
-pub mod adjacent;
-pub mod arguments;
-pub mod batch;
 pub mod choices;
 pub mod cost;
-pub mod explain;
-pub mod fast_copy;
-pub mod footprint;
-pub mod guard;
-pub mod hints;
+pub(crate) mod function;
+pub(crate) mod legality;
 pub mod limits;
-pub mod motion;
-
-pub mod pieces;
+pub(crate) mod misses;
 pub mod policy;
-pub mod refusal;
-pub mod regions;
-pub mod registers;
 pub(crate) mod room;
-pub mod survey;
-pub mod thread_writes;
-pub mod trips;
-pub mod versions;
+pub(crate) mod schedule;
+pub(crate) mod search;
+#[cfg(test)]
+pub(crate) mod tests;
+pub(crate) mod verify;
+pub(crate) mod versioning;
+
+#[doc(hidden)]
+#[allow(deprecated)]
+pub use crate::compat::plan::{
+    adjacent, arguments, batch, explain, fast_copy, footprint, guard, hints, motion, pieces,
+    refusal, regions, registers, survey, thread_writes, trips, versions,
+};

@@ -5,9 +5,33 @@
 //! launch. Its callees are private copies, which ptxas compiles under that bound. A kernel that
 //! can have neither is not changed, and no function that other code can call ever is.
 
-use super::cost;
-use super::registers::Bound;
+use crate::analysis::atoms::MAX_BLOCK_SIZE;
 use crate::analysis::summary::Conduct;
+
+/// The registers of each thread in the largest block.
+pub(crate) const LAUNCHABLE_REGISTERS: i64 = 64;
+
+/// What a kernel without launch bounds must tell ptxas, so that it launches as before.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Bound {
+    #[default]
+    None,
+    /// Blocks may be of the largest size. ptxas then still saves registers where it can.
+    LargestBlock,
+    /// This many registers, which the largest block can have. ptxas uses them to keep loads in flight.
+    Registers(i64),
+}
+
+impl Bound {
+    /// The attribute that states it, with its number.
+    pub(crate) fn attribute(self) -> Option<(&'static str, u32)> {
+        match self {
+            Bound::None => None,
+            Bound::LargestBlock => Some(("nvvm.maxntid", MAX_BLOCK_SIZE as u32)),
+            Bound::Registers(count) => Some(("nvvm.maxnreg", count as u32)),
+        }
+    }
+}
 
 /// How much of what the cost model wants is done, from the most to the least.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,47 +72,27 @@ pub(crate) enum Hazard {
     ManyRegisters,
 }
 
-impl Hazard {
-    /// The reason, and what the user can do.
-    pub fn words(self) -> (&'static str, &'static str) {
-        const WAITS: &str =
-            "it may wait for other blocks, which more registers could keep from running";
-        match self {
-            Hazard::UnknownCallee => (
-                "it calls a function whose registers are not known here, so no bound on its own could be kept",
-                "define the callee in this file, or link with LTO",
-            ),
-            Hazard::MayWait { has_callees: true } => {
-                (WAITS, "let its callees be inlined, and use ptxas=PROGRAM")
-            }
-            Hazard::MayWait { has_callees: false } => (WAITS, "use ptxas=PROGRAM"),
-            Hazard::ManyRegisters => (
-                "its registers might keep large blocks from launching",
-                "use ptxas=PROGRAM, or state the block size with __launch_bounds__",
-            ),
-        }
-    }
-}
-
 impl Constraints {
     /// What planning must stay within, if that is not up to the plugin.
     pub fn limit(self) -> Option<i64> {
-        let tight = self.build_limit.filter(|&most| most < cost::REGISTERS);
+        let tight = self.build_limit.filter(|&most| most < LAUNCHABLE_REGISTERS);
         self.own_limit.or(tight)
     }
 }
 
 impl Room {
+    pub const UNMEASURED: Room = Room {
+        effort: Effort::Full,
+        is_measured: false,
+        cap: None,
+        stays_rolled: false,
+    };
+
     /// What stands against a kernel, as far as its summary shows.
     pub fn hazard(self, conduct: Conduct, has_callees: bool) -> Option<Hazard> {
         let waits = conduct.may_wait && (has_callees || !self.is_measured);
         (conduct.leaves_module.then_some(Hazard::UnknownCallee))
             .or(waits.then_some(Hazard::MayWait { has_callees }))
-    }
-
-    /// Whether a bound would make a kernel with this many live words spill, with nothing to tell.
-    pub fn would_spill(self, constraints: Constraints, live_words: i64) -> bool {
-        !self.is_measured && constraints.limit().is_none() && live_words > cost::MODEST_WORDS
     }
 
     /// The bound of a changed kernel, given the one that the cost model wants. With separate
@@ -100,10 +104,10 @@ impl Room {
             _ => None,
         };
         let is_block_bound_unfit = constraints.states_blocks || constraints.limit().is_some();
-        let for_safety = (needs_bound && is_block_bound_unfit).then_some(cost::REGISTERS);
+        let for_safety = (needs_bound && is_block_bound_unfit).then_some(LAUNCHABLE_REGISTERS);
         let cap = self.cap.map(|cap| {
             if needs_bound {
-                cap.min(cost::REGISTERS)
+                cap.min(LAUNCHABLE_REGISTERS)
             } else {
                 cap
             }

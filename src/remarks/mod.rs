@@ -1,5 +1,10 @@
 //! What the plugin decided and why. Each remark goes to the host and into a record for the report.
 
+pub(crate) mod print;
+pub(crate) mod render;
+pub(crate) mod unmet;
+pub(crate) mod words;
+
 use std::fmt;
 
 use indexmap::IndexSet;

@@ -1,48 +1,32 @@
-//! Writes the attributes that `plan::arguments` has inferred, and the limit on registers.
+//! Writes the attributes of parameters, and the bound on a kernel's registers.
 
-use crate::analysis::aliasing::{Memory, NOALIAS_SOURCE};
-use crate::analysis::atoms::MAX_BLOCK_SIZE;
+use crate::analysis::aliasing::NOALIAS_SOURCE;
 use crate::analysis::given::Source;
 use crate::analysis::kernels::ADDED_BLOCK_BOUND;
-use crate::analysis::roots::Root;
-use crate::llvm::{Function, MAJOR, Place, Snapshot, Spot};
-use crate::plan::arguments::Attributes;
+use crate::llvm::{Function, MAJOR, Place, Snapshot};
+use crate::plan::legality::attributes::Attributes;
+use crate::plan::room::Bound;
 
-use crate::plan::registers::Bound;
-use crate::remarks::{Remark, RemarkKind, Remarks};
+#[doc(hidden)]
+#[allow(deprecated)]
+pub use crate::compat::rewrite::attributes::*;
 
-pub fn apply(memory: &Memory<'_>, index: usize, attributes: Attributes, remarks: &mut Remarks) {
-    let (function, place) = (memory.function, Place::Parameter(index));
-    let name = memory.name_of(Root::Parameter(index));
-    let mut set = |attribute: &str, number: u64, source: Source| {
-        function.set_attribute(place, attribute, number);
-        let shown = if number == 0 {
-            attribute.to_owned()
-        } else {
-            format!("{attribute} {number}")
-        };
-        let remark = Remark::new(
-            RemarkKind::Fact,
-            "Inferred",
-            format!("inferred `{shown}` for `{name}`"),
-        );
-        let remark = remark.about(Some(name.clone()));
-        remarks.emit_at(function, &Spot::of(None), remark, Some(source));
-    };
+pub(crate) fn set(function: Function, index: usize, attributes: Attributes) {
+    let place = Place::Parameter(index);
     if attributes.drops_noalias {
         function.remove_attribute(place, "noalias");
     }
     if attributes.readonly {
-        set("readonly", 0, Source::Proof);
+        function.set_attribute(place, "readonly", 0);
     }
     if let Some(source) = attributes.noalias {
-        set("noalias", 0, source);
+        function.set_attribute(place, "noalias", 0);
         if source != Source::Proof {
             function.set_attribute_text(place, NOALIAS_SOURCE, source.name());
         }
     }
-    if let Some((bytes, source)) = attributes.align {
-        set("align", bytes, source);
+    if let Some((bytes, _)) = attributes.align {
+        function.set_attribute(place, "align", bytes);
     }
 }
 
@@ -61,20 +45,21 @@ pub(crate) fn restore_with_readonly(kernel: Function, snapshot: Snapshot) {
     }
 }
 
-pub fn bound_registers(kernel: Function, bound: Bound, remarks: &mut Remarks) {
-    let (attribute, annotation, number) = match bound {
-        Bound::None => return,
-        Bound::LargestBlock if kernel.has_attribute(Place::Function, ADDED_BLOCK_BOUND) => return,
-        Bound::LargestBlock => {
-            kernel.set_attribute_text(Place::Function, ADDED_BLOCK_BOUND, "");
-            ("nvvm.maxntid", "maxntidx", MAX_BLOCK_SIZE as u32)
-        }
-        Bound::Registers(registers) => ("nvvm.maxnreg", "maxnreg", registers as u32),
+/// Returns whether the bound is new.
+pub(crate) fn set_bound(kernel: Function, bound: Bound) -> bool {
+    let Some((attribute, number)) = bound.attribute() else {
+        return false;
     };
-    let text = format!("added `{attribute}` {number}, so that every launch still fits");
-    remarks.emit(kernel, None, Remark::new(RemarkKind::Fact, "Bounded", text));
-    match MAJOR {
-        21.. => kernel.set_attribute_text(Place::Function, attribute, &number.to_string()),
-        _ => kernel.annotate(annotation, number),
+    if bound == Bound::LargestBlock {
+        if kernel.has_attribute(Place::Function, ADDED_BLOCK_BOUND) {
+            return false;
+        }
+        kernel.set_attribute_text(Place::Function, ADDED_BLOCK_BOUND, "");
     }
+    match (MAJOR, bound) {
+        (21.., _) => kernel.set_attribute_text(Place::Function, attribute, &number.to_string()),
+        (_, Bound::LargestBlock) => kernel.annotate("maxntidx", number),
+        _ => kernel.annotate("maxnreg", number),
+    }
+    true
 }

@@ -5,15 +5,16 @@
 
 use std::collections::HashMap;
 
-use super::bytes::{self, Bytes, Manner};
+use super::bytes::{self, Bytes};
 use super::guard::{address_bits, all};
 use super::seal::{Sealer, Shared};
 use crate::analysis::effects::is_marker;
 use crate::analysis::region::Region;
 use crate::analysis::streams::{Access, Position};
 use crate::llvm::{Block, Builder, IntPredicate, Op, Type, Value};
-use crate::plan::batch::{Batch, Transfer};
-use crate::plan::fast_copy::FastCopy;
+use crate::plan::schedule::batch::{Batch, Load, Transfer};
+use crate::plan::schedule::outline::CACHE_LINE;
+use crate::plan::versioning::FastCopy;
 
 /// A stream, a position in it, and the type that is there.
 pub type Slot = (usize, Position, Type);
@@ -27,8 +28,7 @@ pub struct Frame<'a> {
     pub region: &'a Region,
     pub copy: &'a FastCopy,
     pub sealer: &'a Sealer,
-    pub accesses: HashMap<Value, (usize, &'a Access)>,
-    /// For each stream in use, the bytes from one lane to the next.
+    /// For each stream in use, the bytes from one row to the next.
     pub units: Vec<Option<Value>>,
     /// For each stream that is checked, the start and length of its span.
     pub spans: HashMap<usize, (Value, Value)>,
@@ -40,7 +40,7 @@ pub struct Emitter<'a> {
     frame: &'a Frame<'a>,
     /// For each stream in use, its address in the first iteration of this batch.
     pointers: Vec<Option<Value>>,
-    lanes: HashMap<(usize, i64), Value>,
+    rows: HashMap<(usize, i64), Value>,
     loaded: Vec<Bytes>,
     sources: HashMap<Slot, usize>,
     /// What has been stored, or is kept in registers.
@@ -74,7 +74,7 @@ impl<'a> Emitter<'a> {
         Emitter {
             frame,
             pointers,
-            lanes: HashMap::new(),
+            rows: HashMap::new(),
             loaded: Vec::new(),
             sources: HashMap::new(),
             known: HashMap::new(),
@@ -83,7 +83,7 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    /// Lanes are remembered, so this must be called where every later use is dominated.
+    /// Rows are remembered, so this must be called where every later use is dominated.
     pub fn pointer(&mut self, stream: usize, at: Position) -> Value {
         let builder = self.frame.builder;
         let (start, unit) = self.pointers[stream]
@@ -91,87 +91,64 @@ impl<'a> Emitter<'a> {
             .expect("the stream is in use");
         let mut pointer = start;
         if !unit.is_null() {
-            // Left transparent, llc would give every lane a pointer of its own, live through the loop.
+            // Left transparent, llc would give every row a pointer of its own, live through the loop.
             pointer = *self
-                .lanes
+                .rows
                 .entry((stream, 0))
                 .or_insert_with(|| builder.freeze(start));
         }
-        // Stepping from lane to lane needs no register for each multiple of the unit.
-        for lane in (1..=at.lane.abs()).map(|distance| distance * at.lane.signum()) {
+        // Stepping from row to row needs no register for each multiple of the unit.
+        for row in (1..=at.lane.abs()).map(|distance| distance * at.lane.signum()) {
             let step = || {
                 builder.offset(
                     pointer,
-                    if lane > 0 {
+                    if row > 0 {
                         unit
                     } else {
                         builder.binary(Op::Sub, builder.i64(0), unit)
                     },
                 )
             };
-            pointer = *self.lanes.entry((stream, lane)).or_insert_with(step);
+            pointer = *self.rows.entry((stream, row)).or_insert_with(step);
         }
         builder.offset(pointer, builder.i64(at.offset))
     }
 
-    pub fn load(&mut self, load: &Transfer) -> Bytes {
-        let Frame { builder, copy, .. } = *self.frame;
-        builder.locate(load.piece.cells[0].access);
-        let is_tagged = copy.plan.tagged[load.stream];
-        let is_global = is_tagged || copy.streams[load.stream].is_global;
-        let is_invariant = is_tagged || load.piece.is_invariant();
-        let manner = Manner {
-            is_global,
-            is_invariant,
-            hint: load.hint,
-        };
-        let pointer = self.pointer(load.stream, load.position(load.piece.offset));
-        match load.is_shifted {
-            true => Bytes::load_shifted(builder, &load.piece, pointer, manner),
-            false => Bytes::load(builder, &load.piece, pointer, manner),
+    pub fn load(&mut self, load: &Load) -> Bytes {
+        let (builder, piece) = (self.frame.builder, &load.at.piece);
+        builder.locate(piece.cells[0].access);
+        let pointer = self.pointer(load.at.stream, load.at.start());
+        match load.is_realigned() {
+            true => Bytes::load_realigned(builder, piece, pointer, load.marking, load.hint),
+            false => Bytes::load(builder, piece, pointer, load.marking, load.hint),
         }
     }
 
     /// Issues the loads, but for those whose values the previous batch left in `carried`.
     pub fn load_all(&mut self, batch: &Batch, carried: &HashMap<usize, Value>) {
-        let mut order: Vec<usize> = (0..batch.loads.len()).collect();
-        order.sort_by_key(|&index| self.first_use(&batch.loads[index]));
-        for index in order {
+        for &index in &batch.issue_order {
             let load = &batch.loads[index];
-            let bytes = carried
-                .get(&index)
-                .map_or_else(|| self.load(load), |&value| Bytes::of(&load.piece, value));
+            let bytes = carried.get(&index).map_or_else(
+                || self.load(load),
+                |&value| Bytes::of(&load.at.piece, value),
+            );
             self.sources
-                .extend(slots(load).map(|slot| (slot, self.loaded.len())));
+                .extend(slots(&load.at).map(|slot| (slot, self.loaded.len())));
             self.loaded.push(bytes);
         }
     }
 
-    /// Sorts loads into the order in which the iterations need them.
-    fn first_use(&self, load: &Transfer) -> (i64, Option<usize>) {
-        let (cell, stream) = (load.piece.cells[0], &self.frame.copy.streams[load.stream]);
-        let access = self.frame.accesses[&cell.access].1;
-        let iteration =
-            (cell.offset - access.offset).checked_div(stream.stride.as_constant().unwrap_or(0));
-        (
-            iteration.unwrap_or((load.lane - access.lane) / stream.period),
-            self.frame.region.position(cell.access),
-        )
-    }
-
     /// Prefetches each cache line that a later batch will load.
     pub fn prefetch(&mut self, batch: &Batch) {
-        const LINE: i64 = 128;
         let Frame { builder, copy, .. } = *self.frame;
         let mut lines = indexmap::IndexSet::new();
-        for load in batch.loads.iter().filter(|load| load.prefetch > 0) {
-            let ahead = copy.streams[load.stream].advance(
-                load.position(load.piece.offset),
-                batch.depth * load.prefetch,
-            );
-            for offset in (ahead.offset..ahead.offset + load.piece.size).step_by(LINE as usize) {
-                if lines.insert((load.stream, ahead.lane, offset.div_euclid(LINE))) {
-                    let pointer = self.pointer(load.stream, Position { offset, ..ahead });
+        for Load { at, prefetch, .. } in batch.loads.iter().filter(|load| load.prefetch > 0) {
+            let ahead =
+                copy.facts().streams[at.stream].advance(at.start(), batch.interleave * prefetch);
+            for offset in (ahead.offset..ahead.offset + at.piece.size).step_by(CACHE_LINE as usize)
+            {
+                if lines.insert((at.stream, ahead.lane, offset.div_euclid(CACHE_LINE))) {
+                    let pointer = self.pointer(at.stream, Position { offset, ..ahead });
                     builder.assembly(
                         "prefetch.global.L2 [$0];",
                         "l",
@@ -191,20 +168,20 @@ impl<'a> Emitter<'a> {
     pub fn store_all(&mut self, batch: &Batch) {
         for store in &batch.stores {
             self.frame.builder.locate(store.piece.cells[0].access);
-            let pointer = self.pointer(store.stream, store.position(store.piece.offset));
+            let pointer = self.pointer(store.stream, store.start());
             bytes::store(self.frame.builder, &store.piece, pointer, |cell| {
                 self.known[&(store.stream, store.position(cell.offset), cell.ty())]
             });
         }
     }
 
-    /// Runs `depth` iterations from these values of the header's phis. If a loose access meets a
+    /// Runs `interleave` iterations from these values of the header's phis. If a loose access meets a
     /// stream, goes to `bail` instead, with nothing stored.
-    pub fn run(&mut self, depth: i64, entry: Copies, bail: Block) {
+    pub fn run(&mut self, interleave: i64, entry: Copies, bail: Block) {
         let Frame { region, copy, .. } = *self.frame;
-        let motion = &copy.plan.motion;
-        self.iterations = vec![Copies::new(); depth as usize];
-        self.shared_seals = vec![Shared::new(); depth as usize];
+        let motion = copy.motion();
+        self.iterations = vec![Copies::new(); interleave as usize];
+        self.shared_seals = vec![Shared::new(); interleave as usize];
         for &phi in region
             .instructions
             .iter()
@@ -219,26 +196,26 @@ impl<'a> Emitter<'a> {
             .copied()
             .filter(|at| motion.slice.contains(at))
             .collect();
-        for iteration in 0..depth as usize {
+        for iteration in 0..interleave as usize {
             first
                 .iter()
                 .for_each(|&instruction| self.instruction(iteration, instruction));
         }
         self.check(bail);
-        for iteration in 0..depth as usize {
+        for iteration in 0..interleave as usize {
             motion
                 .early
                 .iter()
                 .for_each(|&load| self.instruction(iteration, load));
         }
-        (0..depth as usize).for_each(|iteration| self.iteration(iteration));
+        (0..interleave as usize).for_each(|iteration| self.iteration(iteration));
     }
 
     fn check(&mut self, bail: Block) {
         let Frame { builder, copy, .. } = *self.frame;
         let mut misses = Vec::new();
         for copies in &self.iterations {
-            for &(access, stream) in &copy.plan.motion.checks {
+            for &(access, stream) in &copy.motion().checks {
                 builder.locate(access);
                 let (low, length) = self.frame.spans[&stream];
                 let beyond = builder.i64(
@@ -339,7 +316,7 @@ impl<'a> Emitter<'a> {
         let made = match (
             region.resolved.get(&original),
             region.cycle,
-            self.frame.accesses.get(&original),
+            copy.facts().access(original),
         ) {
             (Some(&only), ..) => {
                 self.received(original, copy_of(&self.iterations[iteration], only))
@@ -349,7 +326,7 @@ impl<'a> Emitter<'a> {
                 let next = next.expect("the phi is the header's");
                 self.received(original, copy_of(&self.iterations[iteration - 1], next))
             }
-            (.., Some(&(stream, access))) if access.is_movable && copy.plan.motion.uses(stream) => {
+            (.., Some((stream, access))) if access.is_movable && copy.motion().uses(stream) => {
                 let Some(made) = self.access(iteration, stream, access) else {
                     return;
                 };
@@ -368,7 +345,7 @@ impl<'a> Emitter<'a> {
             sealer,
             ..
         } = *self.frame;
-        let strength = copy.plan.seams.phis.get(&phi);
+        let strength = copy.licence.seams.phis.get(&phi);
         strength.map_or(value, |&strength| sealer.seal(builder, value, strength))
     }
 
@@ -380,7 +357,7 @@ impl<'a> Emitter<'a> {
             ..
         } = *self.frame;
         let value = copy_of(&self.iterations[iteration], original.operand(index));
-        match copy.plan.seams.operands.get(&original) {
+        match copy.licence.seams.operands.get(&original) {
             Some(&seal) if seal.operand == index => sealer.operand(
                 builder,
                 original,
@@ -397,10 +374,10 @@ impl<'a> Emitter<'a> {
         let original = access.instruction;
         let slot = (
             stream,
-            copy.streams[stream].position(access, iteration as i64),
+            copy.facts().streams[stream].position(access, iteration as i64),
             original.accessed_type(),
         );
-        let stored = match (copy.plan.motion.moves(stream, access), access.writes) {
+        let stored = match (copy.motion().moves(stream, access), access.writes) {
             (true, true) => self.operand(iteration, original, 0),
             (true, false) => {
                 let known = self.known.get(&slot).copied();

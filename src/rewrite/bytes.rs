@@ -5,18 +5,19 @@
 use super::loads;
 use crate::analysis::streams::SPANS_GAP;
 use crate::llvm::{Builder, IntPredicate, Op, Type, Value};
-use crate::plan::batch::VECTOR;
-use crate::plan::hints::Hint;
-use crate::plan::pieces::{Cell, Piece};
+use crate::plan::legality::hints::Hint;
+use crate::plan::legality::neighbours::VECTOR;
+use crate::plan::legality::pieces::{Cell, Piece};
+use crate::plan::legality::tags::Marking;
 
-/// The contents of a piece, in lanes of one type.
+/// The contents of a piece, in elements of one type.
 #[derive(Clone)]
 pub struct Bytes {
     start: i64,
-    lanes: Vec<Value>,
+    elements: Vec<Value>,
 }
 
-/// The type of a piece's lanes, and their number.
+/// The type of a piece's elements, and their number.
 fn shape(builder: &Builder, piece: &Piece) -> (Type, u32) {
     let first = piece.cells[0];
     let is_like_first =
@@ -33,14 +34,17 @@ fn shape(builder: &Builder, piece: &Piece) -> (Type, u32) {
     )
 }
 
-pub fn join(builder: &Builder, lanes: &[Value]) -> Value {
-    match lanes {
+pub fn join(builder: &Builder, elements: &[Value]) -> Value {
+    match elements {
         [only] => *only,
         _ => {
-            let empty = lanes[0].ty().vector(lanes.len() as u32).poison();
-            lanes.iter().zip(0..).fold(empty, |vector, (&lane, index)| {
-                builder.insert(vector, lane, index)
-            })
+            let empty = elements[0].ty().vector(elements.len() as u32).poison();
+            elements
+                .iter()
+                .zip(0..)
+                .fold(empty, |vector, (&element, index)| {
+                    builder.insert(vector, element, index)
+                })
         }
     }
 }
@@ -54,83 +58,82 @@ pub fn split(builder: &Builder, value: Value, count: u32) -> Vec<Value> {
     }
 }
 
-fn lanes_of(lane: Type, count: u32) -> Type {
-    if count == 1 { lane } else { lane.vector(count) }
-}
-
-/// How a piece is to be loaded.
-#[derive(Clone, Copy)]
-pub struct Manner {
-    pub is_global: bool,
-    pub is_invariant: bool,
-    pub hint: Hint,
-}
-
-impl Manner {
-    fn load(self, builder: &Builder, ty: Type, pointer: Value, alignment: u64) -> Value {
-        let pointer = if self.is_global {
-            loads::as_global(builder, pointer)
-        } else {
-            pointer
-        };
-        let hinted = loads::hinted(
-            builder,
-            ty,
-            pointer,
-            alignment,
-            self.is_invariant,
-            self.hint,
-        );
-        hinted.unwrap_or_else(|| {
-            let load = builder.load(ty, pointer, alignment);
-            if self.is_invariant {
-                load.mark("invariant.load");
-            }
-            load
-        })
+fn vector_of(element: Type, count: u32) -> Type {
+    if count == 1 {
+        element
+    } else {
+        element.vector(count)
     }
+}
+
+fn load(
+    builder: &Builder,
+    ty: Type,
+    (pointer, alignment): (Value, u64),
+    marking: Marking,
+    hint: Hint,
+) -> Value {
+    let is_invariant = marking == Marking::Invariant;
+    loads::hinted(builder, ty, pointer, alignment, is_invariant, hint).unwrap_or_else(|| {
+        let load = builder.load(ty, pointer, alignment);
+        match marking {
+            Marking::Plain => {}
+            Marking::Invariant => load.mark("invariant.load"),
+            Marking::SpansGap => load.mark(SPANS_GAP),
+        }
+        load
+    })
 }
 
 impl Bytes {
     pub fn of(piece: &Piece, value: Value) -> Bytes {
         Bytes {
             start: piece.offset,
-            lanes: vec![value],
+            elements: vec![value],
         }
     }
 
-    pub fn load(builder: &Builder, piece: &Piece, pointer: Value, manner: Manner) -> Bytes {
-        let (lane, count) = shape(builder, piece);
-        let manner = Manner {
-            is_invariant: manner.is_invariant && !piece.has_gaps(),
-            ..manner
-        };
-        let loaded = manner.load(builder, lanes_of(lane, count), pointer, piece.alignment);
-        if piece.has_gaps() && loaded.op() == Op::Load {
-            loaded.mark(SPANS_GAP);
-        }
+    pub fn load(
+        builder: &Builder,
+        piece: &Piece,
+        pointer: Value,
+        marking: Marking,
+        hint: Hint,
+    ) -> Bytes {
+        let (element, count) = shape(builder, piece);
+        let loaded = load(
+            builder,
+            vector_of(element, count),
+            (pointer, piece.alignment),
+            marking,
+            hint,
+        );
         Bytes {
             start: piece.offset,
-            lanes: split(builder, loaded, count),
+            elements: split(builder, loaded, count),
         }
     }
 
     /// Loads the aligned vectors around a piece, and shifts it to the front.
-    pub fn load_shifted(builder: &Builder, piece: &Piece, pointer: Value, manner: Manner) -> Bytes {
+    pub fn load_realigned(
+        builder: &Builder,
+        piece: &Piece,
+        pointer: Value,
+        marking: Marking,
+        hint: Hint,
+    ) -> Bytes {
         let word = builder.module.integer_type(32);
         let address = builder.cast(Op::PtrToInt, pointer, builder.module.integer_type(64));
         let skew = builder.binary(Op::And, address, builder.i64(VECTOR - 1));
         let first = builder.offset(pointer, builder.binary(Op::Sub, builder.i64(0), skew));
-        let load = |index: i64| {
-            manner.load(
-                builder,
-                word.vector(4),
-                builder.offset(first, builder.i64(index * VECTOR)),
-                VECTOR as u64,
-            )
+        let vector = |index: i64| {
+            let at = builder.offset(first, builder.i64(index * VECTOR));
+            load(builder, word.vector(4), (at, VECTOR as u64), marking, hint)
         };
-        let vectors: Vec<Value> = (0..=(piece.size + VECTOR - 1) / VECTOR).map(load).collect();
-        let mut lanes: Vec<Value> = vectors
+        let vectors: Vec<Value> = (0..=(piece.size + VECTOR - 1) / VECTOR)
+            .map(vector)
+            .collect();
+        let mut elements: Vec<Value> = vectors
             .into_iter()
             .flat_map(|vector| split(builder, vector, 4))
             .collect();
@@ -144,21 +147,21 @@ impl Bytes {
                 builder.binary(Op::And, skew, word.constant(4 * words as i64)),
                 word.zero(),
             );
-            lanes = lanes
+            elements = elements
                 .windows(words + 1)
                 .map(|run| builder.select(is_set, run[words], run[0]))
                 .collect();
         }
         if piece.alignment < 4 {
             let bits = builder.binary(Op::Shl, skew, word.constant(3));
-            lanes = lanes
+            elements = elements
                 .windows(2)
                 .map(|pair| builder.intrinsic("llvm.fshr.i32", word, &[pair[1], pair[0], bits]))
                 .collect();
         }
         Bytes {
             start: piece.offset,
-            lanes,
+            elements,
         }
     }
 
@@ -166,31 +169,31 @@ impl Bytes {
     pub fn cut(&self, builder: &Builder, offset: i64, ty: Type) -> Value {
         let module = builder.module;
         let size_of = |ty: Type| module.store_size(ty).unwrap_or(1) as i64;
-        let (lane_size, size, at) = (
-            size_of(self.lanes[0].ty()),
+        let (element_size, size, at) = (
+            size_of(self.elements[0].ty()),
             size_of(ty),
             offset - self.start,
         );
-        let first = (at / lane_size) as usize;
-        if size >= lane_size {
+        let first = (at / element_size) as usize;
+        if size >= element_size {
             return builder.cast(
                 Op::BitCast,
                 join(
                     builder,
-                    &self.lanes[first..first + (size / lane_size) as usize],
+                    &self.elements[first..first + (size / element_size) as usize],
                 ),
                 ty,
             );
         }
-        let (lane, within) = (self.lanes[first], at % lane_size);
+        let (element, within) = (self.elements[first], at % element_size);
         if ty.is_float() {
             // The back end unpacks a pair of halves for free.
             return builder.extract(
-                builder.cast(Op::BitCast, lane, ty.vector(2)),
+                builder.cast(Op::BitCast, element, ty.vector(2)),
                 (within / size) as u32,
             );
         }
-        let shifted = builder.binary(Op::LShr, lane, lane.ty().constant(8 * within));
+        let shifted = builder.binary(Op::LShr, element, element.ty().constant(8 * within));
         builder.cast(
             Op::BitCast,
             builder.cast(Op::Trunc, shifted, module.integer_type(8 * size as u32)),
@@ -201,15 +204,15 @@ impl Bytes {
 
 /// Stores a piece that has no gaps, given the value of each cell.
 pub fn store(builder: &Builder, piece: &Piece, pointer: Value, value_of: impl Fn(Cell) -> Value) {
-    let (lane, count) = shape(builder, piece);
-    let lane_size = piece.size / i64::from(count);
-    let mut lanes: Vec<Value> = Vec::new();
+    let (element, count) = shape(builder, piece);
+    let element_size = piece.size / i64::from(count);
+    let mut elements: Vec<Value> = Vec::new();
     for &cell in &piece.cells {
-        if cell.size >= lane_size {
-            let count = (cell.size / lane_size) as u32;
-            lanes.extend(split(
+        if cell.size >= element_size {
+            let count = (cell.size / element_size) as u32;
+            elements.extend(split(
                 builder,
-                builder.cast(Op::BitCast, value_of(cell), lanes_of(lane, count)),
+                builder.cast(Op::BitCast, value_of(cell), vector_of(element, count)),
                 count,
             ));
             continue;
@@ -220,16 +223,16 @@ pub fn store(builder: &Builder, piece: &Piece, pointer: Value, value_of: impl Fn
             builder.freeze(value_of(cell)),
             builder.module.integer_type(8 * cell.size as u32),
         );
-        let within = (cell.offset - piece.offset) % lane_size;
+        let within = (cell.offset - piece.offset) % element_size;
         let placed = builder.binary(
             Op::Shl,
-            builder.cast(Op::ZExt, bits, lane),
-            lane.constant(8 * within),
+            builder.cast(Op::ZExt, bits, element),
+            element.constant(8 * within),
         );
-        match lanes.last_mut().filter(|_| within != 0) {
+        match elements.last_mut().filter(|_| within != 0) {
             Some(open) => *open = builder.binary(Op::Or, *open, placed),
-            None => lanes.push(placed),
+            None => elements.push(placed),
         }
     }
-    builder.store(join(builder, &lanes), pointer, piece.alignment);
+    builder.store(join(builder, &elements), pointer, piece.alignment);
 }

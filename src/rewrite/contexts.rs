@@ -10,8 +10,8 @@ use indexmap::IndexMap;
 use super::private::{COPY_MARK, unreachable};
 use crate::analysis::aliasing::{GLOBAL, INVARIANT};
 use crate::llvm::{Function, Place, Value};
-use crate::plan::arguments::Passed;
 use crate::plan::choices::KernelChoices;
+use crate::plan::legality::attributes::Passed;
 use crate::plan::limits::MAX_CLONES;
 
 /// What a call passes, and what the plan file chooses for its caller.
@@ -30,20 +30,13 @@ pub enum Redirected {
     TooMany,
 }
 
-fn is_known(callee: Function, index: usize, passed: Passed) -> bool {
-    let has = |name: &str| callee.has_attribute(Place::Parameter(index), name);
-    (!passed.is_global || has(GLOBAL))
-        && (passed.invariant.is_none() || has(INVARIANT))
-        && passed.align.is_none()
-}
-
 impl Contexts {
     pub fn redirect(&mut self, call: Value, callee: Function, context: Context) -> Redirected {
         if context
             .0
             .iter()
             .enumerate()
-            .all(|(index, &passed)| is_known(callee, index, passed))
+            .all(|(index, &passed)| passed.is_known(callee, index))
         {
             return Redirected::Needless;
         }

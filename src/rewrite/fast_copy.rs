@@ -1,9 +1,9 @@
 //! Puts guarded fast copies in front of a region.
 //!
 //! The original stays, and runs when a guard fails. A loop's copy runs whole batches for as long
-//! as they are sure to complete, then hands its state to the original, which does the rest.
-//! So every exit but the one at the end of an iteration is still taken by the original code, after
-//! the same stores.
+//! as they are sure to complete, then hands its state to the original or to a clone of it, which
+//! does the rest. So every exit but the one at the end of an iteration is still taken by the original
+//! instructions, after the same stores.
 
 use std::collections::HashMap;
 
@@ -17,22 +17,23 @@ use super::remainder;
 use super::seal::Sealer;
 use crate::analysis::region::{Cycle, Region};
 use crate::llvm::{Block, Builder, Value};
-use crate::plan::fast_copy::FastCopy;
-use crate::plan::regions::{COPIED, Copied};
+use crate::plan::search::COPIED;
+use crate::plan::versioning::FastCopy;
 
-pub fn apply(copied: &Copied) {
-    apply_all(std::slice::from_ref(copied));
-}
+#[doc(hidden)]
+#[allow(deprecated)]
+pub use crate::compat::rewrite::fast_copy::*;
 
-/// The regions are of one function, in reverse post-order.
-pub(crate) fn apply_all(regions: &[Copied]) {
+/// Takes the copies of each region of one function, with the regions in reverse post-order.
+pub(crate) fn insert_all(regions: &[&[FastCopy]]) {
     let Some(first) = regions.first() else { return };
-    let sealer = Sealer::new(first.region.instructions[0].function());
+    let sealer = Sealer::new(first[0].facts().region.instructions[0].function());
     // Later regions go first: their guards use values that earlier ones are about to duplicate.
-    for copied in regions.iter().rev() {
-        match copied.region.cycle {
-            Some(cycle) => in_front_of_loop(copied, cycle, &sealer),
-            None => in_front_of_trace(copied, &sealer),
+    for copies in regions.iter().rev() {
+        let region = &copies[0].facts().region;
+        match region.cycle {
+            Some(cycle) => in_front_of_loop(region, copies, cycle, &sealer),
+            None => in_front_of_trace(region, copies, &sealer),
         }
     }
 }
@@ -53,60 +54,48 @@ fn enter<'a>(
     sealer: &'a Sealer,
     otherwise: Block,
 ) -> (Frame<'a>, Vec<Option<Value>>) {
-    let plan = &copy.plan;
-    if !plan.screen.is_empty() {
+    let (facts, motion) = (copy.facts(), copy.motion());
+    if !copy.screen.is_empty() {
         let long = otherwise.new_before("ptx.guard");
-        builder.branch(values.seem_positive(&plan.screen), long, otherwise);
+        builder.branch(values.seem_positive(&copy.screen), long, otherwise);
         builder.move_to_end(long);
     }
-    let mut guard = plan.guard.clone();
-    guard.merge(&plan.is_long);
-    if let [only] = &plan.versions[..] {
-        guard.merge(&only.guard);
-    }
-    values.pass(&guard, otherwise, "ptx.fast");
+    values.pass(&copy.entry_guard(), otherwise, "ptx.fast");
     let mut frame = Frame {
         builder,
         region,
         copy,
         sealer,
-        accesses: HashMap::new(),
         units: Vec::new(),
         spans: HashMap::new(),
         layout_end: otherwise,
     };
     let mut starts = Vec::new();
-    for (index, stream) in copy.streams.iter().enumerate() {
-        frame.accesses.extend(
-            stream
-                .accesses
-                .iter()
-                .map(|access| (access.instruction, (index, access))),
-        );
+    for (index, stream) in facts.streams.iter().enumerate() {
         frame
             .units
-            .push(plan.motion.uses(index).then(|| values.poly(&stream.unit)));
-        let start = plan.motion.uses(index).then(|| values.start_of(index));
+            .push(motion.uses(index).then(|| values.poly(&stream.unit)));
+        let start = motion.uses(index).then(|| values.start_of(index));
         starts.push(start.map(|start| {
-            if stream.is_global || plan.tagged[index] {
+            if stream.is_global || copy.tagged[index] {
                 as_global(builder, start)
             } else {
                 start
             }
         }));
     }
-    for &(_, stream) in &plan.motion.checks {
+    for &(_, stream) in &motion.checks {
         frame.spans.entry(stream).or_insert_with(|| {
             (
-                values.poly(&copy.spans[stream].low),
-                values.poly(&copy.spans[stream].length),
+                values.poly(&facts.spans[stream].low),
+                values.poly(&facts.spans[stream].length),
             )
         });
     }
     (frame, starts)
 }
 
-fn in_front_of_trace(Copied { region, copies }: &Copied, sealer: &Sealer) {
+fn in_front_of_trace(region: &Region, copies: &[FastCopy], sealer: &Sealer) {
     let (first, last) = (
         region.instructions[0],
         region.instructions[region.instructions.len() - 1],
@@ -124,13 +113,13 @@ fn in_front_of_trace(Copied { region, copies }: &Copied, sealer: &Sealer) {
         let otherwise = slow.new_before("ptx.otherwise");
         let (frame, starts) = enter(
             &builder,
-            &mut Evaluator::new(&builder, copy),
+            &mut Evaluator::new(&builder, copy.facts()),
             region,
             copy,
             sealer,
             otherwise,
         );
-        let batch = &copy.plan.versions[0].batches[0];
+        let batch = &copy.versions[0].stages[0].batch;
         let mut emitter = Emitter::new(&frame, starts);
         emitter.load_all(batch, &HashMap::new());
         emitter.run(1, Copies::new(), otherwise);
@@ -154,14 +143,10 @@ fn in_front_of_trace(Copied { region, copies }: &Copied, sealer: &Sealer) {
     }
 }
 
-fn in_front_of_loop(Copied { region, copies }: &Copied, cycle: Cycle, sealer: &Sealer) {
+fn in_front_of_loop(region: &Region, copies: &[FastCopy], cycle: Cycle, sealer: &Sealer) {
     let origin = cycle.latch.terminator();
     let builder = Builder::before(cycle.preheader.terminator());
-    let variable = |initial: Value| {
-        let made = builder.variable(initial.ty());
-        builder.set(made, initial);
-        made
-    };
+    let variable = |initial: Value| builder.variable_with(initial);
     let entering = |phi: Value| {
         phi.incoming_from(cycle.preheader)
             .expect("the header follows the preheader")
@@ -206,23 +191,22 @@ fn in_front_of_loop(Copied { region, copies }: &Copied, cycle: Cycle, sealer: &S
     reopen(&builder, cycle.preheader, origin);
     for copy in copies {
         let otherwise = leave.new_before("ptx.otherwise");
-        let mut values = Evaluator::new(&builder, copy);
+        let mut values = Evaluator::new(&builder, copy.facts());
         let (frame, starts) = enter(&builder, &mut values, region, copy, sealer, otherwise);
         FastLoop::new(&frame, &handover, &mut values, starts).emit(&mut values);
         builder.move_to_end(otherwise);
     }
     builder.locate(origin);
-    let (has_twin, fallback) = (
-        copies.iter().all(|copy| copy.plan.wants_twin),
+    let (has_clone, fallback) = (
+        copies.iter().all(|copy| copy.wants_remainder_loop),
         builder.block(),
     );
-    builder.jump(if has_twin { cycle.header } else { resume });
-    let rest = if has_twin {
-        remainder::twin(&builder, region, cycle)
+    builder.jump(if has_clone { cycle.header } else { resume });
+    let rest = if has_clone {
+        remainder::clone_loop(region, cycle)
     } else {
         cycle
     };
-    builder.locate(origin);
 
     builder.move_to_end(leave);
     match turn.zip(exit) {
@@ -252,7 +236,7 @@ fn in_front_of_loop(Copied { region, copies }: &Copied, cycle: Cycle, sealer: &S
     }
     builder.jump(rest.header);
     rest.header.rename_incoming(cycle.preheader, resume);
-    if has_twin {
+    if has_clone {
         [COPIED, ROLLED]
             .into_iter()
             .for_each(|name| rest.latch.add_loop_attribute(name));

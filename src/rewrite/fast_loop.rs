@@ -10,16 +10,16 @@ use indexmap::IndexMap;
 use super::batch::{Emitter, Frame, Slot, copy_of, slots};
 use super::guard::{Evaluator, all};
 use crate::analysis::region::Cycle;
-use crate::analysis::rounding::{self, Strength};
+use crate::analysis::rounding::Strength;
 use crate::analysis::streams::Position;
 use crate::llvm::{Block, Builder, IntPredicate, Op, Value};
-use crate::plan::batch::Batch;
-use crate::plan::regions::COPIED;
+use crate::plan::schedule::batch::LoadKind;
+use crate::plan::schedule::{Role, Stage};
+use crate::plan::search::COPIED;
 
 pub const ROLLED: &str = "llvm.loop.unroll.disable";
 
-/// Hides the first value of a sum. If a later pass found that a batch runs once, it could fold
-/// `0 + x * x` to a product, which would then be fused in place of the next one.
+/// Hides the first value of a sum from folding.
 fn fenced(builder: &Builder, value: Value) -> Value {
     let suffix = match value.ty().to_string().as_str() {
         "half" => "f16",
@@ -55,7 +55,7 @@ pub struct FastLoop<'a> {
     left: Value,
     pointers: Vec<Option<Value>>,
     /// The variables that stand for memory during the loop.
-    resident: IndexMap<Slot, Value>,
+    promoted: IndexMap<Slot, Value>,
     flush: Block,
 }
 
@@ -66,36 +66,32 @@ impl<'a> FastLoop<'a> {
         values: &mut Evaluator<'_>,
         starts: Vec<Option<Value>>,
     ) -> FastLoop<'a> {
-        let (builder, kept) = (frame.builder, &frame.copy.plan.resident);
-        let variable = |initial: Value| {
-            let made = builder.variable(initial.ty());
-            builder.set(made, initial);
-            made
-        };
+        let (builder, kept) = (frame.builder, &frame.copy.promoted);
+        let variable = |initial: Value| builder.variable_with(initial);
         let count = builder.cast(
             Op::Trunc,
-            values.poly(&frame.copy.count),
+            values.poly(&frame.copy.facts().trips.count),
             builder.module.integer_type(32),
         );
         let pointers = starts.iter().map(|start| start.map(variable)).collect();
         for &(phi, variable) in &handover.phis {
-            if frame.copy.plan.seams.entries.contains(&phi) {
+            if frame.copy.licence.seams.entries.contains(&phi) {
                 let first = builder.get(variable);
                 builder.set(variable, frame.sealer.seal(builder, first, Strength::Hard));
-            } else if !rounding::sums(phi).is_empty() {
+            } else if frame.copy.licence.seams.fenced.contains(&phi) {
                 builder.set(variable, fenced(builder, builder.get(variable)));
             }
         }
         let mut emitter = Emitter::new(frame, starts);
         emitter.load_all(kept, &HashMap::new());
-        let mut resident: IndexMap<Slot, Value> = kept
+        let mut promoted: IndexMap<Slot, Value> = kept
             .loads
             .iter()
-            .flat_map(slots)
+            .flat_map(|load| slots(&load.at))
             .map(|slot| {
                 (
                     slot,
-                    variable(if frame.copy.streams[slot.0].is_written() {
+                    variable(if frame.copy.facts().streams[slot.0].is_written() {
                         fenced(builder, emitter.loaded(slot))
                     } else {
                         emitter.loaded(slot)
@@ -104,7 +100,7 @@ impl<'a> FastLoop<'a> {
             })
             .collect();
         for slot in kept.stores.iter().flat_map(slots) {
-            resident
+            promoted
                 .entry(slot)
                 .or_insert_with(|| builder.variable(slot.2));
         }
@@ -114,7 +110,7 @@ impl<'a> FastLoop<'a> {
             count,
             left: variable(count),
             pointers,
-            resident,
+            promoted,
             flush: frame.layout_end.new_before("ptx.flush"),
         }
     }
@@ -129,7 +125,7 @@ impl<'a> FastLoop<'a> {
                 .collect(),
         );
         emitter.known = self
-            .resident
+            .promoted
             .iter()
             .map(|(&slot, &variable)| (slot, builder.get(variable)))
             .collect();
@@ -143,18 +139,18 @@ impl<'a> FastLoop<'a> {
             layout_end,
             ..
         } = *self.frame;
-        let versions = &copy.plan.versions;
+        let versions = &copy.versions;
         for (index, version) in versions.iter().enumerate() {
             let other =
                 (index + 1 < versions.len()).then(|| self.flush.new_before("ptx.unaligned"));
             other
                 .into_iter()
                 .for_each(|other| values.pass(&version.guard, other, "ptx.aligned"));
-            version.batches.iter().for_each(|batch| self.stage(batch));
+            version.stages.iter().for_each(|stage| self.stage(stage));
             builder.jump(self.flush);
             builder.move_to_end(other.unwrap_or(self.flush));
         }
-        if !copy.plan.resident.stores.is_empty() {
+        if !copy.promoted.stores.is_empty() {
             // Before the first batch, a value that is only ever stored has none.
             let store = layout_end.new_before("ptx.store");
             builder.branch(
@@ -163,13 +159,20 @@ impl<'a> FastLoop<'a> {
                 self.handover.leave,
             );
             builder.move_to_end(store);
-            self.emitter().store_all(&copy.plan.resident);
+            self.emitter().store_all(&copy.promoted);
         }
         builder.jump(self.handover.leave);
     }
 
     /// Repeats a batch for as long as it fits.
-    fn stage(&self, batch: &Batch) {
+    fn stage(
+        &self,
+        Stage {
+            role,
+            reserve,
+            batch,
+        }: &Stage,
+    ) {
         let Frame {
             builder,
             copy,
@@ -187,7 +190,7 @@ impl<'a> FastLoop<'a> {
             builder.compare(
                 IntPredicate::SGE,
                 builder.get(self.left),
-                number(batch.depth + batch.reserve),
+                number(batch.interleave + reserve),
             )
         };
         let [first, body, after] =
@@ -198,16 +201,18 @@ impl<'a> FastLoop<'a> {
         let mut emitter = self.emitter();
         let mut carried = Vec::new();
         for (index, load) in batch.loads.iter().enumerate() {
-            let Some(source) = load
-                .carried_from
-                .and_then(|source| slots(&batch.loads[source]).next())
-            else {
+            let LoadKind::Carried(source) = load.kind else {
                 continue;
             };
+            let source = slots(&batch.loads[source].at)
+                .next()
+                .expect("a piece has cells");
             let variable = builder.variable(source.2);
             builder.set(
                 variable,
-                emitter.load(load).cut(builder, load.piece.offset, source.2),
+                emitter
+                    .load(load)
+                    .cut(builder, load.at.piece.offset, source.2),
             );
             carried.push((index, variable, source));
         }
@@ -220,7 +225,7 @@ impl<'a> FastLoop<'a> {
                 builder.compare(
                     IntPredicate::SGE,
                     builder.get(self.left),
-                    number((distance + 1) * batch.depth),
+                    number((distance + 1) * batch.interleave),
                 ),
                 ahead,
                 loads,
@@ -240,7 +245,7 @@ impl<'a> FastLoop<'a> {
         );
 
         emitter.run(
-            batch.depth,
+            batch.interleave,
             phis.iter()
                 .map(|&(phi, variable)| (phi, builder.get(variable)))
                 .collect(),
@@ -258,7 +263,7 @@ impl<'a> FastLoop<'a> {
         {
             builder.set(variable, copy_of(&last, value));
         }
-        self.resident
+        self.promoted
             .iter()
             .for_each(|(slot, &variable)| builder.set(variable, emitter.known[slot]));
         carried
@@ -270,17 +275,19 @@ impl<'a> FastLoop<'a> {
             .enumerate()
             .filter_map(|(stream, variable)| Some((stream, (*variable)?)))
         {
-            let ahead = copy.streams[stream].advance(Position { lane: 0, offset: 0 }, batch.depth);
+            let ahead = copy.facts().streams[stream]
+                .advance(Position { lane: 0, offset: 0 }, batch.interleave);
             builder.set(variable, emitter.pointer(stream, ahead));
         }
         builder.set(
             self.left,
-            builder.binary(Op::Sub, builder.get(self.left), number(batch.depth)),
+            builder.binary(Op::Sub, builder.get(self.left), number(batch.interleave)),
         );
         let done = builder.binary(Op::Sub, self.count, builder.get(self.left));
-        let is_wanted = batch
-            .until
-            .map(|until| builder.compare(IntPredicate::SLT, done, number(until)));
+        let is_wanted = match *role {
+            Role::LeadIn(until) => Some(builder.compare(IntPredicate::SLT, done, number(until))),
+            _ => None,
+        };
         builder.branch(
             all(builder, is_wanted.into_iter().chain([fits()])),
             body,

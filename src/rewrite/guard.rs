@@ -8,13 +8,13 @@ use std::collections::HashMap;
 use crate::analysis::atoms::Atom;
 use crate::analysis::poly::{AtomId, Poly};
 use crate::llvm::{Block, Builder, IntPredicate, Op, Value, space};
-use crate::plan::fast_copy::FastCopy;
-use crate::plan::guard::{Guard, Test};
+use crate::plan::legality::facts::Facts;
+use crate::plan::legality::guard::{Guard, Test};
 
 /// Remembers what it has emitted, so each call must be at a point that the earlier ones dominate.
 pub struct Evaluator<'a> {
     builder: &'a Builder,
-    copy: &'a FastCopy,
+    facts: &'a Facts,
     values: HashMap<Value, Value>,
     frozen: HashMap<Value, Value>,
     atoms: HashMap<AtomId, Value>,
@@ -37,10 +37,10 @@ pub fn all(builder: &Builder, conditions: impl IntoIterator<Item = Value>) -> Va
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(builder: &'a Builder, copy: &'a FastCopy) -> Evaluator<'a> {
+    pub fn new(builder: &'a Builder, facts: &'a Facts) -> Evaluator<'a> {
         Evaluator {
             builder,
-            copy,
+            facts,
             values: HashMap::new(),
             frozen: HashMap::new(),
             atoms: HashMap::new(),
@@ -49,7 +49,7 @@ impl<'a> Evaluator<'a> {
 
     /// A fixed value of the IR, computed again if it is not there yet.
     pub fn value(&mut self, value: Value) -> Value {
-        let Some(recipe) = self.copy.recipes.get(&value) else {
+        let Some(recipe) = self.facts.recipes.get(&value) else {
             return value;
         };
         if let Some(&made) = self.values.get(&value) {
@@ -93,7 +93,7 @@ impl<'a> Evaluator<'a> {
         if let Some(&made) = self.atoms.get(&id) {
             return made;
         }
-        let (builder, atoms) = (self.builder, &self.copy.atoms);
+        let (builder, atoms) = (self.builder, &self.facts.atoms);
         let (word, long) = (
             builder.module.integer_type(32),
             builder.module.integer_type(64),
@@ -168,7 +168,7 @@ impl<'a> Evaluator<'a> {
 
     /// Whether polynomials are positive, in 32 bits where their atoms are: cheap, and seldom wrong.
     pub fn seem_positive(&mut self, polys: &[Poly]) -> Value {
-        let (builder, atoms) = (self.builder, &self.copy.atoms);
+        let (builder, atoms) = (self.builder, &self.facts.atoms);
         let is_narrow = |id: AtomId| {
             atoms
                 .bounds(&Poly::atom(id))
@@ -200,7 +200,11 @@ impl<'a> Evaluator<'a> {
         let builder = self.builder;
         let mut passes = Vec::from_iter(guard.is_hopeless.then(|| builder.boolean(false)));
         for (poly, &(low, high)) in &guard.ranges {
-            let known = self.copy.atoms.bounds(poly).unwrap_or((i64::MIN, i64::MAX));
+            let known = self
+                .facts
+                .atoms
+                .bounds(poly)
+                .unwrap_or((i64::MIN, i64::MAX));
             passes.push(match (low <= known.0, known.1 <= high) {
                 (true, _) => builder.compare(IntPredicate::SLE, self.poly(poly), builder.i64(high)),
                 (_, true) => builder.compare(IntPredicate::SGE, self.poly(poly), builder.i64(low)),
@@ -265,8 +269,8 @@ impl<'a> Evaluator<'a> {
 
     /// The address of a stream in its first iteration.
     pub fn start_of(&mut self, stream: usize) -> Value {
-        let (builder, stream) = (self.builder, &self.copy.streams[stream]);
-        let is_base = |&id: &AtomId| matches!(*self.copy.atoms.get(id), Atom::Pointer(pointer) if Some(pointer) == stream.base);
+        let (builder, stream) = (self.builder, &self.facts.streams[stream]);
+        let is_base = |&id: &AtomId| matches!(*self.facts.atoms.get(id), Atom::Pointer(pointer) if Some(pointer) == stream.base);
         match stream.base.zip(stream.start.atoms().find(is_base)) {
             Some((base, id)) => builder.offset(
                 self.value(base),

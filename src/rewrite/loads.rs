@@ -1,14 +1,10 @@
 //! Tags single loads, and gives them cache hints.
 //!
-//! A tag claims that the memory has one value during the launch, which the caller has shown. llc
-//! heeds it only in address space 1, so a pointer known to be global is cast there. A hint has no
-//! spelling in the IR and becomes inline assembly, which reads the same bytes.
-
-use std::collections::HashSet;
+//! llc heeds a tag only in address space 1, so the pointer is cast there. A hint becomes inline assembly.
 
 use super::bytes::join;
-use crate::llvm::{Block, Builder, Flag, Function, Op, Type, Value, space};
-use crate::plan::hints::Hint;
+use crate::llvm::{Builder, Op, Type, Value, space};
+use crate::plan::legality::hints::Hint;
 
 pub fn as_global(builder: &Builder, pointer: Value) -> Value {
     let global = builder.module.pointer_type(space::GLOBAL);
@@ -16,42 +12,6 @@ pub fn as_global(builder: &Builder, pointer: Value) -> Value {
         return pointer.operand(0);
     }
     builder.cast(Op::AddrSpaceCast, pointer, global)
-}
-
-/// On a load that llc makes `.nc` by itself, while the plugin works on its kernel.
-pub(crate) const TAGGED_BY_LLC: &str = "ptx.tagged.by.llc";
-
-fn is_tagged_by_llc(at: &Value) -> bool {
-    at.op() == Op::Load && at.is_plain_access() && at.operand(0).is_read_only_argument()
-}
-
-/// Must precede every change to the kernel.
-pub(crate) fn mark_tagged_by_llc(kernel: Function) {
-    let loads = kernel.instructions().filter(is_tagged_by_llc);
-    loads.for_each(|load| load.mark(TAGGED_BY_LLC));
-}
-
-/// Tags those loads that llc makes `.nc` by itself and that no write can precede. With nothing for
-/// them to pass, the tag leaves the code as it was.
-pub(crate) fn tag_before_writes(kernel: Function) {
-    let mut passed = HashSet::new();
-    let is_entered_once = |block: &Block| {
-        block
-            .predecessors()
-            .iter()
-            .all(|from| passed.contains(from))
-            && passed.insert(*block)
-    };
-    let blocks = kernel
-        .reverse_post_order()
-        .into_iter()
-        .take_while(is_entered_once);
-    let early = blocks
-        .flat_map(Block::instructions)
-        .take_while(|at| !at.has(Flag::Writes));
-    early
-        .filter(is_tagged_by_llc)
-        .for_each(|load| load.mark("invariant.load"));
 }
 
 /// Tags a load from global memory.
@@ -103,10 +63,7 @@ pub fn hinted(
 /// Replaces a load from global memory by one with a hint that suits its type.
 pub fn add_hint(load: Value, hint: Hint) {
     let builder = Builder::before(load);
-    let (pointer, is_invariant) = (
-        as_global(&builder, load.operand(0)),
-        load.metadata("invariant.load").is_some(),
-    );
+    let (pointer, is_invariant) = (as_global(&builder, load.operand(0)), load.is_tagged());
     if let Some(replacement) = hinted(
         &builder,
         load.ty(),

@@ -1,30 +1,23 @@
 //! Replaces adjacent accesses by one wide access in the place of one of them.
-//! `plan::adjacent` has shown that the others can move there, and that the address is aligned.
 
-use super::bytes::{self, Bytes, Manner};
-use crate::llvm::{Builder, Op, space};
-use crate::plan::adjacent::Merge;
-use crate::plan::hints::Hint;
+use super::bytes::{self, Bytes};
+use crate::llvm::{Builder, Op};
+use crate::plan::legality::hints::Hint;
+use crate::plan::legality::merges::Merge;
+use crate::plan::legality::tags::Marking;
 
-pub fn apply(merge: &Merge) {
-    let Merge { piece, anchor, .. } = merge;
+#[doc(hidden)]
+#[allow(deprecated)]
+pub use crate::compat::rewrite::merge::*;
+
+pub(crate) fn replace(Merge { piece, anchor, .. }: &Merge, marking: Marking) {
     let builder = Builder::before(anchor.access);
     let address = anchor.access.address().expect("a cell is an access");
     let pointer = builder.offset(address, builder.i64(piece.offset - anchor.offset));
     if anchor.access.op() == Op::Store {
         bytes::store(&builder, piece, pointer, |cell| cell.access.operand(0));
     } else {
-        let is_global = pointer.ty().address_space() == Some(space::GLOBAL);
-        let loaded = Bytes::load(
-            &builder,
-            piece,
-            pointer,
-            Manner {
-                is_global,
-                is_invariant: piece.is_invariant(),
-                hint: Hint::default(),
-            },
-        );
+        let loaded = Bytes::load(&builder, piece, pointer, marking, Hint::default());
         for cell in &piece.cells {
             builder.locate(cell.access);
             cell.access

@@ -1,4 +1,4 @@
-//! The only code that changes IR. It carries out plans, and decides nothing that they could.
+//! The only code that changes IR. It carries out plans, and decides nothing.
 
 pub mod attributes;
 mod batch;

@@ -25,6 +25,10 @@ pub(crate) struct Seams {
     pub phis: HashMap<Value, Strength>,
     /// Phis of a loop's header that start with a product, which is sealed once.
     pub entries: HashSet<Value>,
+    /// The other phis of a loop's header that go into sums. If a later pass found that a batch runs
+    /// once, it could fold `0 + x * x` to a product, which would then be fused in place of the next one.
+    /// So their first values are hidden, as are those of promoted accumulators.
+    pub fenced: HashSet<Value>,
 }
 
 struct Finder<'a> {
@@ -68,7 +72,11 @@ pub(crate) fn find(
             _ => finder.seal_product(at),
         }
     }
-    Ok(finder.seams)
+    let mut seams = finder.seams;
+    let phis = region.cycle.iter().flat_map(|cycle| cycle.header.phis());
+    let is_summed = |phi: &Value| !seams.entries.contains(phi) && !super::sums(*phi).is_empty();
+    seams.fenced = phis.filter(is_summed).collect();
+    Ok(seams)
 }
 
 impl Finder<'_> {

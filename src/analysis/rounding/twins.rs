@@ -147,7 +147,7 @@ fn surely_clobbers(memory: &Memory<'_>, writer: Value, load: Value) -> bool {
                     && are_offsets(memory, to, from)
         });
     writer.has(Flag::Writes)
-        && load.metadata("invariant.load").is_none()
+        && !load.is_tagged()
         && !is_told_apart
         && memory.analyses.may_modify(writer, load)
 }

@@ -1,0 +1,114 @@
+//! Where cache hints and prefetches help.
+
+use super::estimate::Estimate;
+use super::model::Model;
+use crate::analysis::streams::Stream;
+use crate::llvm::Op;
+use crate::plan::legality::hints::Hint;
+use crate::plan::legality::neighbours::VECTOR;
+use crate::plan::schedule::batch::Batch;
+use crate::plan::schedule::outline::Subject;
+use crate::plan::schedule::{Role, Stage, Version};
+
+impl Model {
+    /// How many batches ahead to prefetch a realigned window. Aligned rows only lose by it:
+    /// `rms_norm_rows` 2.6 against 3.4.
+    pub fn prefetch_distance(&self, stream: &Stream, interleave: i64) -> i64 {
+        (self.prefetch_bytes / (stream.stride.constant_term().abs() * interleave).max(1)).max(1)
+    }
+}
+
+impl Estimate<'_> {
+    /// Whether a thread walks a row once, so that L2 should fetch ahead. A gather needs L2 for itself:
+    /// on an H100, `spmv_csr` has 3.5 without hints and 2.9 with them.
+    pub fn is_streamed(self, stream: usize) -> bool {
+        let Subject {
+            memory,
+            facts,
+            outline,
+            ..
+        } = self.subject;
+        let mut loose = facts.loose.iter();
+        let gathers = loose.any(|at| at.op() == Op::Load && memory.may_be_global(at.operand(0)));
+        self.subject.is_row_walk(stream)
+            && !gathers
+            && !outline.patterns[stream].is_revisited
+            && !facts.streams[stream].is_written()
+    }
+
+    /// How many iterations must remain for streamed rows to count as long.
+    pub fn long_row_trips(self) -> Option<i64> {
+        let facts = self.facts();
+        let streamed = self
+            .subject
+            .streams()
+            .filter(|&stream| self.is_streamed(stream));
+        let strides = streamed.map(|stream| facts.streams[stream].stride.constant_term().abs());
+        let trips = self.model.long_row_bytes / strides.max()?;
+        let count = facts.atoms.bounds(&facts.trips.count);
+        count.is_none_or(|(_, most)| most > trips).then_some(trips)
+    }
+
+    fn hint_with(self, batch: &mut Batch, l2_prefetch: u32) {
+        let Subject {
+            memory,
+            policy,
+            facts,
+            ..
+        } = self.subject;
+        for load in &mut batch.loads {
+            let (piece, stream) = (&load.at.piece, &facts.streams[load.at.stream]);
+            if !stream.is_global {
+                continue;
+            }
+            let choices = policy.of_access(memory, piece.cells[0].access);
+            let is_helped = self.is_streamed(load.at.stream) && piece.size >= VECTOR;
+            let hint = Hint::choose(policy, choices, is_helped.then_some(l2_prefetch));
+            if load.is_realigned() || hint.suits(memory.function.module(), policy.target, piece) {
+                load.hint = hint;
+            }
+            let suggested = match load.hint.l2_prefetch {
+                Some(_) if load.is_realigned() => {
+                    self.model.prefetch_distance(stream, batch.interleave)
+                }
+                _ => 0,
+            };
+            if facts.is_loop() && !stream.is_stationary() {
+                load.prefetch = choices.prefetch_distance.map_or(suggested, i64::from);
+            }
+        }
+    }
+
+    /// Gives loads the hints that the plan file chooses or, failing that, that the model suggests.
+    pub fn hint(self, batch: &mut Batch) {
+        self.hint_with(batch, self.model.l2_prefetch_bytes);
+    }
+
+    /// Has L2 fetch further ahead for as long as much of a row remains or, if threads are few
+    /// anyway, throughout.
+    pub(super) fn favour_long_rows(self, version: &mut Version, is_roomy: bool) {
+        let main = &mut version.stages[0].batch;
+        let mut batch = main.clone();
+        self.hint_with(&mut batch, self.model.long_l2_prefetch_bytes);
+        let differs = batch
+            .loads
+            .iter()
+            .zip(&main.loads)
+            .any(|(a, b)| a.hint != b.hint);
+        match self.long_row_trips().filter(|_| differs) {
+            Some(_) if is_roomy => *main = batch,
+            Some(reserve) => {
+                let role = Role::LongRows;
+                version.stages.insert(
+                    0,
+                    Stage {
+                        role,
+                        reserve,
+                        batch,
+                    },
+                )
+            }
+            None => {}
+        }
+    }
+}

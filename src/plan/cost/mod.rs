@@ -1,0 +1,57 @@
+//! Picks one of the schedule's candidates, and says why the others lost. It reads access patterns,
+//! never names, and cannot make a plan illegal: it only chooses.
+//!
+//! Figures in this folder are speed-ups over stock clang, on an H200 unless they name another card, of
+//! the kernels in `bench/kernels`. A word is a 32-bit register.
+
+pub(crate) mod estimate;
+pub(crate) mod guard;
+pub(crate) mod hints;
+pub(crate) mod model;
+pub(crate) mod pick;
+pub(crate) mod registers;
+
+#[doc(hidden)]
+#[allow(deprecated)]
+pub use crate::compat::plan::cost::*;
+
+use super::schedule::candidates::Candidate;
+
+/// Why something that is legal was not done.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Loss {
+    /// The loop has too few iterations.
+    Short,
+    /// It would gain less than its tests cost.
+    Unprofitable,
+    /// It needs registers that the function may not have.
+    Registers { lacks_bounds: bool },
+    /// It would keep this many words live, where the model allows fewer.
+    Words { needed: i64, allowed: i64 },
+    /// Its batch would have too many instructions.
+    Large,
+    /// Its interleave count is no power of two, so wide accesses would not stay aligned.
+    Uneven,
+    /// One batch can be the whole loop.
+    NotWhole,
+    /// ptxas gave it too many registers.
+    Measured,
+    /// It would realign nothing.
+    NoWindows,
+    /// A candidate that is listed earlier has no fault.
+    Outranked,
+}
+
+/// What could have been part of a plan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Alternative {
+    Version(Candidate),
+    /// The tests that would make this stream invariant.
+    Tag(usize),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Lost {
+    pub alternative: Alternative,
+    pub loss: Loss,
+}

@@ -1,0 +1,173 @@
+//! How many registers the fast copies of a function may use, and the bound that suits them.
+
+use std::collections::HashSet;
+
+use super::Loss;
+use super::estimate::Estimate;
+use super::model::Model;
+use crate::analysis::aliasing::Memory;
+use crate::analysis::alignment::dominating_conditions;
+use crate::analysis::pressure::Pressure;
+use crate::analysis::region::Region;
+use crate::llvm::{Op, Value};
+use crate::options::Guards;
+use crate::plan::room::{Bound, Constraints, LAUNCHABLE_REGISTERS};
+use crate::plan::schedule::outline::Subject;
+
+pub(crate) struct Registers {
+    pressure: Pressure,
+    /// What the function's own launch bounds, or the build, allow.
+    limit: Option<i64>,
+    /// Whether it is a kernel that may be given a bound: one that ptxas can meet without spills.
+    is_boundable: bool,
+}
+
+impl Model {
+    /// Whether a bound would make a kernel with this many live words spill, with nothing to tell.
+    pub fn would_spill(&self, constraints: Constraints, live_words: i64) -> bool {
+        !self.room.is_measured && constraints.limit().is_none() && live_words > self.modest_words
+    }
+}
+
+impl Registers {
+    pub fn new(model: &Model, memory: &Memory<'_>, limit: Option<i64>) -> Registers {
+        let pressure = Pressure::new(memory);
+        Registers {
+            is_boundable: memory.launch.is_some()
+                && limit.is_none()
+                && i64::from(pressure.peak()) <= model.modest_words,
+            pressure,
+            limit,
+        }
+    }
+
+    /// The words that are live in a region before it is changed.
+    pub fn taken(&self, region: &Region) -> i64 {
+        let branches = region.instructions.iter().filter(|at| at.is_terminator());
+        let ends = branches.chain(region.instructions.last());
+        ends.map(|at| self.pressure.in_block(at.block()))
+            .fold(0, u32::max)
+            .into()
+    }
+
+    pub fn peak(&self) -> i64 {
+        self.pressure.peak().into()
+    }
+
+    /// The bound for a kernel with this many newly tagged loads, which ptxas is free to issue early.
+    pub fn bound_for_tags(&self, model: &Model, tagged: usize, guards: Guards) -> Bound {
+        match guards {
+            _ if !self.is_boundable || tagged < model.many_tags => Bound::None,
+            // With the other bound, ptxas would spill its large guards to stay at 32 registers.
+            Guards::Always => Bound::Registers(LAUNCHABLE_REGISTERS),
+            _ => Bound::LargestBlock,
+        }
+    }
+
+    /// Whether a loop makes its kernel better off with many registers than with many threads.
+    pub fn is_roomy(&self, estimate: Estimate<'_>, divergent: &HashSet<Value>) -> bool {
+        estimate.facts().is_loop()
+            && self.is_boundable
+            && estimate.model.has_full_effort()
+            && (estimate.rereads_rows() || is_surely_long(estimate, divergent))
+    }
+
+    /// The bound that a copy needs if it keeps `added` more words live.
+    pub fn bound(&self, estimate: Estimate<'_>, added: i64, is_roomy: bool) -> Result<Bound, Loss> {
+        let (
+            model,
+            Subject {
+                memory,
+                policy,
+                facts,
+                ..
+            },
+        ) = (estimate.model, estimate.subject);
+        let (needed, overhead) = (self.taken(&facts.region) + added, model.overhead_words);
+        let (is_kernel, is_measured) = (memory.launch.is_some(), model.room.is_measured);
+        let (is_chosen, is_modest) = (policy.choices.depth.is_some(), needed <= model.modest_words);
+        let is_forced = policy.guards == Guards::Always && needed <= self.peak() + overhead;
+        let subroutine = if estimate.calls_subroutine() {
+            model.subroutine_words
+        } else {
+            0
+        };
+        let bound = match self.limit {
+            _ if !is_kernel => {
+                (needed <= model.callee_words || is_chosen && is_modest || is_forced)
+                    .then_some(Bound::None)
+            }
+            Some(limit) => (needed <= self.peak()
+                || (is_modest || is_chosen || added <= overhead)
+                    && needed + subroutine <= limit - overhead)
+                .then_some(Bound::None),
+            None if is_roomy
+                && !is_chosen
+                && estimate.rereads_rows()
+                && self.peak() <= model.reread_words() =>
+            {
+                Some(Bound::Registers(model.reread_registers))
+            }
+            None if is_roomy || self.is_boundable && is_chosen && !is_modest => {
+                Some(Bound::Registers(LAUNCHABLE_REGISTERS))
+            }
+            None if is_modest && self.peak() + overhead <= model.modest_words => Some(Bound::None),
+            None if self.is_boundable && needed + overhead <= LAUNCHABLE_REGISTERS => {
+                Some(Bound::LargestBlock)
+            }
+            None => (is_measured && (is_chosen || added <= overhead)).then_some(Bound::None),
+        };
+        bound.ok_or(Loss::Registers {
+            lacks_bounds: self.limit.is_none() && is_kernel && !is_measured,
+        })
+    }
+}
+
+/// What a bound is made from, past constant adjustments such as rounding down for unrolling.
+fn origin(mut value: Value) -> Value {
+    loop {
+        value = match value.op() {
+            Op::SExt | Op::ZExt | Op::Trunc | Op::Freeze => value.operand(0),
+            Op::And | Op::Add | Op::Sub if value.operand(1).as_integer().is_some() => {
+                value.operand(0)
+            }
+            _ => return value,
+        };
+    }
+}
+
+/// Whether a loop is long in every launch that fills the GPU: its length is a large constant, or
+/// the same number that bounds the thread's index, as in a square matrix or an all-pairs sum.
+fn is_surely_long(estimate: Estimate<'_>, divergent: &HashSet<Value>) -> bool {
+    let Subject { memory, facts, .. } = estimate.subject;
+    let is_divergent = |value: Value| divergent.contains(&value);
+    if facts
+        .atoms
+        .bounds(&facts.trips.count)
+        .is_some_and(|(least, _)| {
+            least.saturating_mul(estimate.unrolling()) >= estimate.model.long_loop
+        })
+    {
+        return true;
+    }
+    let lengths: Vec<Value> = facts
+        .trips
+        .lengths()
+        .flat_map(|length| length.atoms())
+        .filter_map(|id| facts.atoms.value(id))
+        .map(origin)
+        .collect();
+    let conditions = dominating_conditions(memory, facts.region.guard_point().block());
+    let bounds_threads = |&(comparison, _): &(Value, bool)| {
+        let sides = comparison
+            .predicate()
+            .map(|_| [(0, 1), (1, 0)].map(|(a, b)| (comparison.operand(a), comparison.operand(b))));
+        sides
+            .into_iter()
+            .flatten()
+            .any(|(index, bound)| is_divergent(index) && lengths.contains(&origin(bound)))
+    };
+    !facts.trips.has_runtime_step()
+        && !lengths.iter().any(|&length| is_divergent(length))
+        && conditions.iter().any(bounds_threads)
+}

@@ -1,0 +1,69 @@
+//! Loads that lean on the neighbouring iterations of a loop.
+//!
+//! A *realigned* load reads the aligned vectors around a misaligned window. They reach at most
+//! `reach` iterations back and ahead, and every byte of those iterations is loaded. So if that many
+//! have run, and that many are sure to follow, it reads nothing that the original would not.
+//!
+//! A *carried* load takes the value that the previous batch loaded from the same address. Its stream
+//! is never written, and the batch's other loads have passed every other store.
+
+use super::pieces::{Cell, Piece, is_dense};
+use crate::analysis::streams::{Position, Stream};
+use crate::llvm::Module;
+
+/// The size of the aligned loads from which a misaligned window is cut.
+pub const VECTOR: i64 = 16;
+
+/// Whether all the bytes around a stream's loads are loaded by neighbouring iterations, so that
+/// a window may reach into them.
+pub fn can_realign(module: Module, stream: &Stream) -> bool {
+    let mut cells: Vec<Cell> = stream
+        .accesses
+        .iter()
+        .map(|a| Cell {
+            offset: a.offset,
+            size: a.size,
+            access: a.instruction,
+        })
+        .collect();
+    cells.sort_by_key(|cell| cell.offset);
+    let (low, high) = stream.extent();
+    let Some(stride) = stream
+        .stride
+        .as_constant()
+        .filter(|stride| (1..=high - low).contains(&stride.abs()))
+    else {
+        return false;
+    };
+    stream
+        .accesses
+        .iter()
+        .all(|access| access.is_movable && !access.writes)
+        && is_dense(&cells, low, high)
+        && cells.iter().all(|cell| {
+            cell.size < VECTOR && cell.fits(module, low) && cell.fits(module, low + stride)
+        })
+}
+
+/// How many iterations before and after its batch a realigned load of this window may reach.
+pub(crate) fn reach(stream: &Stream, window: &Piece) -> i64 {
+    let beyond = (VECTOR + (-window.size).rem_euclid(VECTOR)) as u64;
+    beyond.div_ceil(stream.stride.constant_term().unsigned_abs()) as i64
+}
+
+/// Whether a load may take the value that `source` got one batch earlier. Each is a row and a piece.
+pub(crate) fn can_carry(
+    stream: &Stream,
+    interleave: i64,
+    load: (i64, &Piece),
+    source: (i64, &Piece),
+) -> bool {
+    let position = |(row, piece): (i64, &Piece)| Position {
+        lane: row,
+        offset: piece.offset,
+    };
+    stream.advance(position(load), interleave) == position(source)
+        && matches!((&load.1.cells[..], &source.1.cells[..]), ([a], [b]) if a.ty() == b.ty())
+        && !stream.is_written()
+        && !stream.is_stationary()
+}

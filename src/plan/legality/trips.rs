@@ -1,0 +1,114 @@
+//! How many passes through a region are sure to run from start to end.
+
+use super::guard::{Guard, Test};
+use crate::analysis::atoms::Atoms;
+use crate::analysis::exits::{Gap, gap};
+use crate::analysis::flow::conjuncts;
+use crate::analysis::linear::{LARGE, Linear, Need};
+use crate::analysis::poly::Poly;
+use crate::analysis::region::Region;
+use crate::analysis::streams::MAX_DISTANCE;
+use crate::llvm::Value;
+
+#[derive(Clone, Debug, Default)]
+pub struct Trips {
+    /// From zero to 2^30; one for a trace.
+    pub count: Poly,
+    pub needs: Vec<Need>,
+    pub guard: Guard,
+    /// The gaps that close, each with one if it is tested only at the end of an iteration.
+    closing: Vec<(Gap, i64)>,
+}
+
+const NO_EXIT: &str = "the checks on the way pass";
+
+impl Trips {
+    /// Fails with a branch whose outcome cannot be known in advance.
+    pub fn find(
+        region: &Region,
+        linear: &mut Linear<'_>,
+        atoms: &mut Atoms,
+    ) -> Result<Trips, Value> {
+        let most = Poly::constant(if region.cycle.is_some() {
+            MAX_DISTANCE
+        } else {
+            1
+        });
+        let mut trips = Trips {
+            count: most,
+            needs: Vec::new(),
+            guard: Guard::default(),
+            closing: Vec::new(),
+        };
+        for turn in &region.assumed {
+            for (condition, outcome) in conjuncts(turn.condition, turn.outcome) {
+                if let Some(fixed) = linear.fixed(condition) {
+                    trips.guard.add(Test::Holds(fixed, outcome), NO_EXIT);
+                    continue;
+                }
+                let branch = turn.block.terminator();
+                let cycle = region.cycle.ok_or(branch)?;
+                let gap = gap(linear, atoms, cycle.header, condition, outcome).ok_or(branch)?;
+                trips.limit_by(atoms, gap, (turn.block == cycle.latch).into());
+            }
+        }
+        match region.cycle {
+            Some(cycle) if trips.closing.is_empty() => Err(cycle.latch.terminator()),
+            _ => Ok(trips),
+        }
+    }
+
+    fn limit_by(&mut self, atoms: &mut Atoms, gap: Gap, at_end: i64) {
+        self.needs.extend(gap.needs.iter().cloned());
+        if let Some(bits @ ..61) = gap.exact_bits {
+            self.guard
+                .within(atoms, &gap.start, (-LARGE, (1 << bits) - 1));
+        }
+        if gap
+            .shrink
+            .as_constant()
+            .is_some_and(|by| (-MAX_DISTANCE..=0).contains(&by))
+        {
+            return self.guard.within(atoms, &gap.start, (1, LARGE));
+        }
+        self.guard.within(atoms, &gap.shrink, (0, MAX_DISTANCE));
+        let open = atoms.max(gap.start.clone(), Poly::constant(0));
+        let open = atoms.min(open, Poly::constant(LARGE));
+        let passes = atoms.quotient_up(&open, &gap.shrink).plus(at_end);
+        self.count = atoms.min(self.count.clone(), passes);
+        self.closing.push((gap, at_end));
+    }
+
+    /// A region that is known to run this often.
+    pub(crate) fn counted(count: Poly) -> Trips {
+        Trips {
+            count,
+            ..Trips::default()
+        }
+    }
+
+    /// What is positive if the loop has at least `least` iterations. It needs no division.
+    pub fn screen(&self, atoms: &Atoms, least: i64) -> Vec<Poly> {
+        let gaps = self.closing.iter().filter(|(_, at_end)| least > *at_end);
+        let left = gaps.map(|(gap, at_end)| &gap.start - &gap.shrink.times(least - 1 - at_end));
+        left.filter(|left| atoms.bounds(left).is_none_or(|(low, _)| low < 1))
+            .collect()
+    }
+
+    /// The distances that the loop's counters have to go.
+    pub fn lengths(&self) -> impl Iterator<Item = &Poly> {
+        self.closing.iter().map(|(gap, _)| &gap.start)
+    }
+
+    /// Whether the step is known only at run time, which keeps LLVM and ptxas from unrolling.
+    pub fn has_runtime_step(&self) -> bool {
+        self.closing
+            .iter()
+            .any(|(gap, _)| gap.shrink.as_constant().is_none())
+    }
+
+    /// Whether the loop has exits besides the one that counts.
+    pub fn has_side_exits(&self) -> bool {
+        self.closing.len() > 1
+    }
+}

@@ -1,0 +1,246 @@
+//! Finds, for each load that a plan leaves narrow or untagged, the cause.
+
+use std::collections::{HashMap, HashSet};
+
+use super::cost::Loss;
+use super::function::{Site, global_loads};
+use super::legality::{Grounds, Illegal};
+use super::policy::Policy;
+use super::schedule::merges;
+use super::schedule::outline::Subject;
+use super::search::{Outcome, RegionPlan};
+use super::versioning::{FastCopy, Refusal};
+use crate::analysis::aliasing::Memory;
+use crate::analysis::invariance::Obstacle;
+use crate::analysis::pattern::Spread;
+use crate::llvm::{Location, Op, Value};
+use crate::options::Guards;
+
+/// Why no guard makes up for a missing proof.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Unguarded {
+    Off,
+    CannotTell,
+    Refused(Refusal),
+    Costly,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Miss {
+    Untagged(Untagged),
+    Narrow(Narrow),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Untagged {
+    /// It is volatile or atomic.
+    Polled,
+    MaybeNotGlobal,
+    Callers,
+    /// This instruction may reveal writes from outside the launch.
+    Outside(Value),
+    /// This instruction writes through the same pointer.
+    Rewritten(Value),
+    /// It may overlap this write, whose addresses no guard can know.
+    Unpredictable(Value),
+    Overlap(Value, Unguarded),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Narrow {
+    /// This instruction lies between it and its neighbour.
+    Between(Value, Unguarded),
+    Unaligned(Unguarded),
+    /// The rest are of a stream in a fast copy. It cannot pass this store.
+    Blocked(Value),
+    Conditional,
+    Coalesced,
+    Unproved,
+    Scattered,
+}
+
+impl Refusal {
+    /// Whether it says more about a trace or a single load than that there is little to gain.
+    pub fn is_telling(self) -> bool {
+        matches!(
+            self,
+            Refusal::Illegal(Illegal::Limit(..) | Illegal::Rounding(_))
+                | Refusal::Lost(Loss::Registers { .. })
+        )
+    }
+}
+
+/// What a plan does with each load.
+#[derive(Default)]
+pub(crate) struct Fates {
+    /// Loads that a fast copy tags.
+    pub tagged: HashSet<Value>,
+    /// The pointers and source lines of all tags, which the leftovers of unrolling share.
+    tagged_places: HashSet<(String, Option<Location>)>,
+    /// The accesses of the streams of fast copies.
+    copied: HashSet<Value>,
+    /// Loads that only some iterations of a fast copy make.
+    conditional: HashSet<Value>,
+    refused: HashMap<Value, Refusal>,
+}
+
+/// Whether a writer is a call, or takes its address from data that may change.
+fn is_unpredictable(memory: &Memory<'_>, writer: Value) -> bool {
+    const MAX_FOLLOWED: usize = 64;
+    let mut sources = Vec::from_iter(writer.address());
+    for next in 0..MAX_FOLLOWED {
+        let Some(&value) = sources.get(next) else {
+            break;
+        };
+        if value.op() == Op::Load && !memory.is_constant(value.operand(0)) {
+            return true;
+        }
+        sources.extend(value.operands().filter(|operand| operand.is_instruction()));
+    }
+    sources.is_empty()
+}
+
+/// Why the loads of a fast copy's stream stay narrow, if they do and that is worth saying.
+pub(crate) fn of_stream(subject: Subject<'_>, copy: &FastCopy, index: usize) -> Option<Narrow> {
+    let (stream, motion) = (&copy.facts().streams[index], copy.motion());
+    if let Some(&(_, by)) = motion
+        .blocked
+        .iter()
+        .find(|&&(blocked, _)| blocked == index)
+    {
+        return Some(Narrow::Blocked(by));
+    }
+    (copy.widest(index).is_none() && !stream.is_stationary()).then(|| {
+        match *subject.spread(index) {
+            _ if !motion.hoisted[index] => Narrow::Conditional,
+            Spread::Bytes(bytes) if bytes != 0 && bytes.abs() < 16 => Narrow::Coalesced,
+            _ if subject.is_row_walk(index) && subject.policy.guards == Guards::Never => {
+                Narrow::Unproved
+            }
+            _ => Narrow::Scattered,
+        }
+    })
+}
+
+impl Fates {
+    pub fn note_tag(&mut self, site: &Site) {
+        self.tagged_places
+            .insert((site.pointer.clone(), site.spot.location.clone()));
+    }
+
+    pub fn note_region(&mut self, memory: &Memory<'_>, region: &RegionPlan) {
+        match &region.outcome {
+            Outcome::Copied(copies) => copies.iter().for_each(|copy| self.note_copy(memory, copy)),
+            Outcome::Refused(refusal, loads) => self.note_refusal(loads, *refusal),
+        }
+    }
+
+    pub fn note_copy(&mut self, memory: &Memory<'_>, copy: &FastCopy) {
+        for (index, stream) in copy.facts().streams.iter().enumerate() {
+            self.copied
+                .extend(stream.accesses.iter().map(|access| access.instruction));
+            for load in copy.tagged_loads(index) {
+                self.tagged.insert(load);
+                self.note_tag(&Site::of(memory, load));
+            }
+            let staying = stream.loads().filter(|load| !load.is_movable);
+            self.conditional
+                .extend(staying.map(|load| load.instruction));
+        }
+    }
+
+    pub fn note_refusal(&mut self, loads: &[Value], refusal: Refusal) {
+        for &load in loads {
+            self.refused.entry(load).or_insert(refusal);
+        }
+    }
+
+    fn unguarded(&self, policy: &Policy, load: Value) -> Unguarded {
+        match (self.refused.get(&load), policy.guards) {
+            (_, Guards::Never) => Unguarded::Off,
+            (Some(Refusal::Lost(Loss::Unprofitable)) | None, Guards::Always) => {
+                Unguarded::CannotTell
+            }
+            (Some(&refusal), _) if refusal.is_telling() => Unguarded::Refused(refusal),
+            _ => Unguarded::Costly,
+        }
+    }
+
+    /// For a load that has neighbours but is not merged with them, unless a fast copy takes it.
+    pub fn narrow(&self, policy: &Policy, load: Value, between: Option<Value>) -> Option<Narrow> {
+        let unguarded = self.unguarded(policy, load);
+        let cause = between.map_or(Narrow::Unaligned(unguarded), |by| {
+            Narrow::Between(by, unguarded)
+        });
+        (!self.copied.contains(&load)).then_some(cause)
+    }
+
+    /// For a load that is not proved invariant or, with no obstacle, not proved global.
+    pub fn untagged(
+        &self,
+        memory: &Memory<'_>,
+        policy: &Policy,
+        load: Value,
+        obstacle: Option<Obstacle>,
+    ) -> Option<Untagged> {
+        let name = memory.name_accessed(load);
+        let is_leftover = load.location().is_some()
+            || self.refused.get(&load) == Some(&Refusal::Lost(Loss::Short));
+        if self.tagged.contains(&load)
+            || is_leftover
+                && self
+                    .tagged_places
+                    .contains(&(name.clone(), load.location()))
+        {
+            return None;
+        }
+        Some(match obstacle {
+            None => Untagged::MaybeNotGlobal,
+            Some(Obstacle::Callers) => Untagged::Callers,
+            Some(Obstacle::Outside(by)) => Untagged::Outside(by),
+            Some(Obstacle::Write(by)) if memory.name_accessed(by) == name => {
+                Untagged::Rewritten(by)
+            }
+            Some(Obstacle::Write(by))
+                if is_unpredictable(memory, by)
+                    || !memory.flow.is_reducible
+                    || self.conditional.contains(&load) =>
+            {
+                Untagged::Unpredictable(by)
+            }
+            Some(Obstacle::Write(by)) => Untagged::Overlap(by, self.unguarded(policy, load)),
+        })
+    }
+
+    pub fn all_narrow(&self, Grounds { memory, policy, .. }: Grounds<'_>) -> Vec<(Value, Miss)> {
+        let missed = merges::find(memory, policy).missed.into_iter();
+        missed
+            .filter_map(|(load, between)| {
+                Some((load, Miss::Narrow(self.narrow(policy, load, between)?)))
+            })
+            .collect()
+    }
+
+    pub fn all_untagged(&self, grounds: Grounds<'_>) -> Vec<(Value, Miss)> {
+        let Grounds {
+            memory,
+            policy,
+            invariance,
+            ..
+        } = grounds;
+        let of_load = |load: Value| match invariance.of_load(load) {
+            Ok(_) if memory.is_global(load.operand(0)) => None,
+            outcome => Some((load, self.untagged(memory, policy, load, outcome.err())?)),
+        };
+        let is_poll = |at: &Value| {
+            at.op() == Op::Load && !at.is_plain_access() && memory.may_be_global(at.operand(0))
+        };
+        let polls = memory.flow.instructions().filter(is_poll);
+        global_loads(memory)
+            .filter(|load| !load.is_tagged())
+            .filter_map(of_load)
+            .chain(polls.map(|load| (load, Untagged::Polled)))
+            .map(|(load, cause)| (load, Miss::Untagged(cause)))
+            .collect()
+    }
+}

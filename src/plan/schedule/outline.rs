@@ -1,0 +1,114 @@
+//! Estimates of how the threads of a warp walk a region. A wrong one costs speed and nothing else.
+
+use std::collections::HashSet;
+
+use crate::analysis::aliasing::Memory;
+use crate::analysis::alignment::Alignment;
+use crate::analysis::pattern::{Pattern, Patterns, Spread};
+use crate::analysis::poly::{AtomId, Poly};
+use crate::llvm::Value;
+use crate::options::Guards;
+use crate::plan::legality::alignment::alignment_of;
+use crate::plan::legality::facts::Facts;
+use crate::plan::legality::neighbours::VECTOR;
+use crate::plan::legality::pieces::Aligned;
+use crate::plan::policy::Policy;
+
+/// The unit in which L2 moves memory.
+pub const SECTOR: i64 = 32;
+pub(crate) const CACHE_LINE: i64 = 128;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Outline {
+    /// For each stream: how its address varies between threads.
+    pub patterns: Vec<Pattern>,
+    /// For each stream: the alignment that is proved, or that a whole warp may pass a test for.
+    pub hoped: Vec<Aligned>,
+}
+
+/// A region, with all that is known or estimated of it.
+#[derive(Clone, Copy)]
+pub(crate) struct Subject<'a> {
+    pub memory: &'a Memory<'a>,
+    pub policy: &'a Policy,
+    pub facts: &'a Facts,
+    pub outline: &'a Outline,
+}
+
+impl Outline {
+    /// `divergent` are the values that may differ between the threads of a warp.
+    pub fn new(
+        memory: &Memory<'_>,
+        policy: &Policy,
+        divergent: &HashSet<Value>,
+        facts: &mut Facts,
+    ) -> Outline {
+        let (mut estimates, atoms) = (Patterns::new(memory, divergent), &mut facts.atoms);
+        let constants = facts.constants.iter().copied().collect();
+        let patterns: Vec<Pattern> = (facts.streams.iter())
+            .map(|stream| estimates.of(atoms, stream.first(), &constants))
+            .collect();
+        let alignment = Alignment::new(memory, atoms, facts.region.guard_point());
+        let hope = |index: usize| {
+            let (stream, proved) = (&facts.streams[index], facts.aligned[index].aligned);
+            let is_index = |value: Value| !value.ty().is_pointer() && divergent.contains(&value);
+            let of_index = |(product, scale): (&[AtomId], i64)| match *product {
+                [id] if facts.atoms.value(id).is_some_and(is_index) => {
+                    Some(alignment.of(&facts.atoms, &Poly::atom(id).times(scale)))
+                }
+                _ => None,
+            };
+            // A test that passes in only some threads of a warp makes it run both copies.
+            let shared = match patterns[index].spread {
+                Spread::Bytes(bytes) => Some(alignment_of(bytes)),
+                Spread::Irregular if !facts.is_loop() => {
+                    stream.start.terms().filter_map(of_index).min()
+                }
+                _ => None,
+            };
+            let widest = policy.widest(memory, stream.first());
+            match shared.map_or(widest, |bytes| bytes.min(widest)) {
+                bytes if policy.guards != Guards::Never && bytes > proved.bytes => {
+                    Aligned { anchor: 0, bytes }
+                }
+                _ => proved,
+            }
+        };
+        Outline {
+            hoped: (0..patterns.len()).map(hope).collect(),
+            patterns,
+        }
+    }
+}
+
+impl Subject<'_> {
+    pub fn streams(self) -> std::ops::Range<usize> {
+        0..self.facts.streams.len()
+    }
+
+    pub fn spread(&self, stream: usize) -> &Spread {
+        &self.outline.patterns[stream].spread
+    }
+
+    /// Whether the guard runs inside a loop.
+    pub fn is_nested(self) -> bool {
+        let home = self.facts.region.guard_point().block();
+        self.memory.analyses.loop_of(home).is_some()
+    }
+
+    /// Whether neighbouring threads are far apart, so that each walks memory of its own.
+    pub fn is_row_walk(self, stream: usize) -> bool {
+        let stride = self.facts.streams[stream].stride.as_constant();
+        stride.is_some_and(|stride| (1..=CACHE_LINE).contains(&stride.abs()))
+            && !matches!(self.spread(stream), Spread::Bytes(bytes) if bytes.unsigned_abs() < SECTOR as u64)
+    }
+
+    /// Whether a batch of this many iterations walks enough of a row to realign it. A window of one
+    /// vector takes two loads, which saves any only for bytes and halves.
+    pub fn fills_windows(self, stream: usize, interleave: i64) -> bool {
+        let walked = &self.facts.streams[stream];
+        let vectors = if walked.accesses[0].size < 4 { 1 } else { 2 };
+        self.is_row_walk(stream)
+            && walked.stride.constant_term().abs() * interleave >= vectors * VECTOR
+    }
+}
