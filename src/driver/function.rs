@@ -81,6 +81,7 @@ fn last_round(
         let grounds = Grounds {
             memory,
             policy,
+            switches: &run.switches(function),
             invariance: &Invariance::new(memory),
             fusions: &Fusions::find(function),
         };

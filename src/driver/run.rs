@@ -23,6 +23,7 @@ use crate::plan::legality::{canonical, tags};
 use crate::plan::limits::MAX_FUNCTION_SIZE;
 use crate::plan::policy::Policy;
 use crate::plan::room::{Bound, Constraints, Hazard, Room};
+use crate::plan::switches::Switches;
 use crate::remarks::{Remarks, render, words};
 use crate::rewrite::private::PrivateCallees;
 use crate::rewrite::{attributes, prepare, seal};
@@ -441,6 +442,10 @@ impl<'j> Run<'j> {
         );
         policy.tests_overlap &= self.job.stage != Stage::Widen;
         policy
+    }
+
+    pub fn switches(&self, _function: Function) -> Switches {
+        Switches::default()
     }
 
     pub fn model(&self, function: Function) -> Model {

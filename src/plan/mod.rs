@@ -14,6 +14,8 @@ pub mod policy;
 pub(crate) mod room;
 pub(crate) mod schedule;
 pub(crate) mod search;
+#[allow(dead_code)]
+pub(crate) mod switches;
 #[cfg(test)]
 pub(crate) mod tests;
 pub(crate) mod verify;

@@ -6,17 +6,24 @@ use crate::options::Guards;
 use crate::plan::cost::model::Model;
 use crate::plan::cost::registers::Registers as Current;
 pub use crate::plan::room::Bound;
+use crate::plan::switches::Switches;
 
 pub struct Registers {
     pub(super) model: Model,
     pub(super) current: Current,
+    /// The released types cannot show the transforms that came later.
+    pub(super) switches: Switches,
 }
 
 impl Registers {
     pub fn new(memory: &Memory<'_>, limit: Option<i64>) -> Registers {
         let model = Model::of(Target::of(memory.function));
         let current = Current::new(&model, memory, limit);
-        Registers { model, current }
+        Registers {
+            model,
+            current,
+            switches: Switches::none(),
+        }
     }
 
     pub fn taken(&self, survey: &Survey<'_>) -> i64 {

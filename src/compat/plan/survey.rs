@@ -55,6 +55,7 @@ impl<'m> Context<'m> {
             grounds: Grounds {
                 memory: self.memory,
                 policy: self.policy,
+                switches: &self.registers.switches,
                 invariance: self.invariance,
                 fusions: &self.lone_products,
             },

@@ -43,6 +43,7 @@ pub(crate) mod trips;
 pub(crate) mod writes;
 
 use super::policy::Policy;
+use super::switches::Switches;
 use crate::analysis::aliasing::Memory;
 use crate::analysis::invariance::Invariance;
 use crate::analysis::rounding::Fusions;
@@ -53,6 +54,8 @@ use crate::llvm::Value;
 pub(crate) struct Grounds<'m> {
     pub memory: &'m Memory<'m>,
     pub policy: &'m Policy,
+    #[allow(dead_code)]
+    pub switches: &'m Switches,
     pub invariance: &'m Invariance<'m>,
     pub fusions: &'m Fusions,
 }

@@ -13,6 +13,7 @@ use super::cost::registers::Registers;
 use super::function::FunctionPlan;
 use super::legality::{Grounds, licence};
 use super::policy::Policy;
+use super::switches::Switches;
 use super::versioning::Planner;
 use crate::analysis::aliasing::Memory;
 use crate::analysis::given::Given;
@@ -86,6 +87,7 @@ fn with_planner<T>(body: &str, options: &str, test: impl FnOnce(Planner<'_>) -> 
         grounds: Grounds {
             memory,
             policy: &Policy::new(function, &parsed, KernelChoices::default()),
+            switches: &Switches::default(),
             invariance: &Invariance::new(memory),
             fusions: &Fusions::find(function),
         },
