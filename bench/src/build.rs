@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use crate::folder::{self, BY_HAND, MANIFEST, Manifest, NVCC, PLUGIN, STOCK, Variant};
+use crate::sources::Source;
 use crate::stored;
-use crate::tools::{Toolchain, kernel_file, output};
+use crate::tools::{OPTIONS, Toolchain, output};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -55,16 +56,14 @@ impl Recipe {
 
 pub fn build(options: &Options) -> Result<()> {
     let toolchain = &options.toolchain;
-    let own_kernels = options.source.is_empty();
-    let sources = if own_kernels {
-        ["plain.cu", "more.cu"].map(kernel_file).into()
-    } else {
-        options.source.clone()
+    let sources = match &options.source[..] {
+        [] => Source::own()?,
+        files => files
+            .iter()
+            .map(|file| Source::new(file))
+            .collect::<Result<_>>()?,
     };
-    let suites = sources
-        .iter()
-        .map(|source| suite_name(source))
-        .collect::<Result<Vec<_>>>()?;
+    let suites = Vec::from_iter(sources.iter().map(|source| source.suite.clone()));
     folder::ensure_distinct("sources", suites.iter().map(String::as_str))?;
 
     let recipes = recipes(options);
@@ -81,16 +80,20 @@ pub fn build(options: &Options) -> Result<()> {
                 .collect(),
         })
         .collect();
-    let by_hand = folder::ptx_name(BY_HAND, "plain");
-    if own_kernels {
-        let origin = format!("by_hand.cu, {}", Recipe::Clang.describe(&version));
+    let rewritten = sources.iter().filter(|source| source.by_hand.is_some());
+    let by_hand = Vec::from_iter(rewritten.map(|source| folder::ptx_name(BY_HAND, &source.suite)));
+    if !by_hand.is_empty() {
+        let origin = format!(
+            "by_hand.cu and shapes/by_hand, {}",
+            Recipe::Clang.describe(&version)
+        );
         variants.insert(
             1,
             Variant {
                 name: BY_HAND.into(),
                 origin,
                 must_match: false,
-                files: vec![by_hand.clone()],
+                files: by_hand,
             },
         );
     }
@@ -110,13 +113,18 @@ pub fn build(options: &Options) -> Result<()> {
     let names = variants.iter().map(|variant| variant.name.as_str());
     folder::ensure_distinct("variants", names.chain(NVCC.map(|(name, _)| name)))?;
 
-    for (source, suite) in sources.iter().zip(&suites) {
+    for each in &sources {
+        let (source, suite) = (&each.file, &each.suite);
         ensure!(
             !folder::launches(source)?.is_empty(),
             "{} has no launches",
             source.display()
         );
-        compile(toolchain, source, suite, &recipes, draft)?;
+        compile(toolchain, source, suite, &recipes, &each.options()?, draft)?;
+        if let Some(rewrite) = &each.by_hand {
+            let recipe = [(BY_HAND.into(), Recipe::Clang)];
+            compile(toolchain, rewrite, suite, &recipe, "", draft)?;
+        }
         fs::write(draft.join(format!("{suite}.cu")), stored::read(source)?)?;
         let launch_file = source.with_extension("launches");
         if launch_file.exists() {
@@ -125,15 +133,6 @@ pub fn build(options: &Options) -> Result<()> {
                 stored::read(&launch_file)?,
             )?;
         }
-    }
-    if own_kernels {
-        compile(
-            toolchain,
-            &kernel_file("by_hand.cu"),
-            "plain",
-            &[(BY_HAND.into(), Recipe::Clang)],
-            draft,
-        )?;
     }
     let manifest = Manifest {
         arch: toolchain.arch.clone(),
@@ -149,13 +148,6 @@ pub fn build(options: &Options) -> Result<()> {
         .collect();
     println!("{}: {}", options.folder.display(), names.join(", "));
     Ok(())
-}
-
-fn suite_name(source: &Path) -> Result<String> {
-    let stem = source
-        .file_stem()
-        .with_context(|| format!("{} is not a file", source.display()))?;
-    Ok(stem.to_string_lossy().into_owned())
 }
 
 fn recipes(options: &Options) -> Vec<(String, Recipe)> {
@@ -181,6 +173,7 @@ fn compile(
     source: &Path,
     suite: &str,
     recipes: &[(String, Recipe)],
+    own_options: &str,
     draft: &Path,
 ) -> Result<()> {
     let scratch = tempfile::tempdir()?;
@@ -211,6 +204,7 @@ fn compile(
             Recipe::Llc => llc(&stock_ir),
             Recipe::OptThenLlc(passes) => {
                 let mut opt = toolchain.llvm("opt")?;
+                opt.env(OPTIONS, own_options);
                 opt.arg("-load-pass-plugin").arg(toolchain.plugin_path()?);
                 output(
                     opt.args(["-passes", passes])
@@ -222,7 +216,8 @@ fn compile(
             }
             Recipe::Clang => output(toolchain.clang(source, false)?.args(["-S", "-o"]).arg(&ptx)),
             Recipe::ClangWithPlugin => {
-                output(toolchain.clang(source, true)?.args(["-S", "-o"]).arg(&ptx))
+                let mut clang = toolchain.clang(source, true)?;
+                output(clang.env(OPTIONS, own_options).args(["-S", "-o"]).arg(&ptx))
             }
         };
         make().with_context(|| format!("variant {name} of {}", source.display()))?;

@@ -14,6 +14,8 @@ pub const MANIFEST: &str = "manifest.json";
 pub const STOCK: &str = "stock";
 pub const PLUGIN: &str = "plugin";
 pub const BY_HAND: &str = "by_hand";
+/// The folder of kernels with a file each. Their suites are `shapes.NAME`.
+pub const SHAPES: &str = "shapes";
 /// The variants that nvcc makes, with their flags.
 pub const NVCC: [(&str, &[&str]); 2] = [("nvcc", &[]), ("nvcc_restrict", &["--restrict"])];
 
@@ -35,6 +37,14 @@ pub struct Variant {
     pub must_match: bool,
     /// Relative to the folder. A kernel is taken from the first file that has it.
     pub files: Vec<PathBuf>,
+}
+
+/// The name under which a suite's kernels are chosen and shown: all shapes go together.
+pub fn family(suite: &str) -> &str {
+    match suite.split_once('.') {
+        Some((SHAPES, _)) => SHAPES,
+        _ => suite,
+    }
 }
 
 pub fn ptx_name(variant: &str, part: &str) -> PathBuf {

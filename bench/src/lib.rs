@@ -8,6 +8,7 @@ mod report;
 mod results;
 mod run;
 mod scenario;
+mod sources;
 mod stored;
 mod summary;
 mod table;

@@ -2,7 +2,7 @@
 
 use ptx_load_opt_gpu::{Outcome, Resources};
 
-use crate::folder::{BY_HAND, PLUGIN, STOCK};
+use crate::folder::{BY_HAND, PLUGIN, SHAPES, STOCK};
 use crate::results::{Results, Row};
 use crate::scenario::Scenario;
 use crate::table::Table;
@@ -45,7 +45,8 @@ fn figure(value: Option<f64>) -> String {
 
 impl<'a> Group<'a> {
     pub fn title(&self) -> String {
-        format!("{}.cu, {}", self.suite, self.scenario.name())
+        let ending = if self.suite == SHAPES { "/" } else { ".cu" };
+        format!("{}{ending}, {}", self.suite, self.scenario.name())
     }
 
     /// The variants, stock aside, that have one of these kernels.

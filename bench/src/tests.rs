@@ -4,6 +4,7 @@ use ptx_load_opt_gpu::{Card, Difference, Measurement, Outcome, Resources, Timing
 use crate::folder::{self, Variant};
 use crate::results::{Results, Row};
 use crate::scenario::{LABELS, Scenario};
+use crate::sources::Source;
 use crate::{chart, report, stored, summary, tools};
 
 fn row(kernel: &str, times: &[(&str, f64)]) -> Row {
@@ -181,4 +182,38 @@ fn every_kernel_has_a_main_and_a_small_launch() {
             );
         }
     }
+}
+
+#[test]
+fn each_shape_has_a_launch_and_each_rewrite_a_shape() {
+    let sources = Source::own().unwrap();
+    let shapes = Vec::from_iter(
+        sources
+            .iter()
+            .filter(|each| folder::family(&each.suite) == "shapes"),
+    );
+    for shape in &shapes {
+        assert!(
+            !folder::launches(&shape.file).unwrap().is_empty(),
+            "{}",
+            shape.suite
+        );
+    }
+    let rewrites = std::fs::read_dir(tools::kernel_file("shapes/by_hand")).unwrap();
+    assert_eq!(
+        shapes.iter().flat_map(|shape| &shape.by_hand).count(),
+        rewrites.count()
+    );
+}
+
+#[test]
+fn a_source_may_state_options() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("k.cu");
+    let text = "// ptx-load-opt: hints=off\r\nint x;\r\n  // ptx-load-opt: guards=always \r\n";
+    stored::write(&path, text).unwrap();
+    assert_eq!(
+        Source::new(&path).unwrap().options().unwrap(),
+        "hints=off;guards=always"
+    );
 }

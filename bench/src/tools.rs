@@ -6,6 +6,9 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
+/// The variable from which the plugin takes options.
+pub const OPTIONS: &str = "PTX_LOAD_OPT";
+
 /// What both steps on the LLVM side need to know.
 #[derive(clap::Args)]
 pub struct Toolchain {
@@ -37,7 +40,7 @@ impl Toolchain {
         let folder = output(Command::new(&self.llvm_config).arg("--bindir"))?;
         let mut command = Command::new(Path::new(folder.trim()).join(tool));
         // The plugin reads its options from here too, which would change every variant unseen.
-        command.env_remove("PTX_LOAD_OPT");
+        command.env_remove(OPTIONS);
         Ok(command)
     }
 

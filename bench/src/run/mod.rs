@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use ptx_load_opt_gpu::launch::Launch;
 use ptx_load_opt_gpu::{Assembler, Error, Gpu, Settings};
 
-use crate::folder::{self, MANIFEST, Manifest};
+use crate::folder::{self, BY_HAND, MANIFEST, Manifest, SHAPES};
 use crate::results::{Results, Row};
 use crate::scenario::{LABELS, Scenario};
 use crate::{stored, summary, tools};
@@ -22,7 +22,7 @@ pub struct Options {
     /// Where the results go [default: FOLDER/results.json, or FOLDER/check.json]
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
-    /// Only these kernels or suites (plain, more); a trailing * matches any ending
+    /// Only these kernels or suites (plain, more, shapes); a trailing * matches any ending
     #[arg(long, value_delimiter = ',')]
     kernel: Vec<String>,
     /// Only these variants, beside stock; a trailing * matches any ending
@@ -152,12 +152,12 @@ fn jobs(options: &Options, manifest: &Manifest) -> Result<Vec<Job>> {
                 LABELS.contains(&label.as_str()),
                 "{suite}, line {line}: {kernel} has the unknown label `{label}`; valid are {valid}"
             );
-            launches.push((suite, launch));
+            launches.push((folder::family(suite), launch));
         }
     }
     let names: Vec<&str> = launches
         .iter()
-        .flat_map(|(suite, launch)| [suite.as_str(), &launch.kernel])
+        .flat_map(|(suite, launch)| [*suite, &launch.kernel])
         .collect();
     ensure_all_match("kernel", &options.kernel, &names)?;
     launches.retain(|(suite, launch)| {
@@ -192,7 +192,11 @@ fn jobs(options: &Options, manifest: &Manifest) -> Result<Vec<Job>> {
 }
 
 fn measure(gpu: &Gpu, loaded: &Loaded, job: &Job, settings: &Settings) -> Result<Row> {
-    let (names, builds) = loaded.builds_of(&job.launch.kernel)?;
+    // The rewrites of shapes have no guards, and would fault.
+    let is_unsafe = |variant: &str| {
+        (variant, &*job.suite, job.scenario) == (BY_HAND, SHAPES, Scenario::Misaligned)
+    };
+    let (names, builds) = loaded.builds_of(&job.launch.kernel, is_unsafe)?;
     let comparison = gpu
         .compare(&job.launch, &builds, settings)
         .map_err(|error| match error {

@@ -138,11 +138,16 @@ impl Loaded {
     }
 
     /// The variants that have this kernel, stock first, and their builds of it.
-    pub fn builds_of(&self, kernel: &str) -> Result<(Vec<&str>, Vec<Kernel<'_>>)> {
+    pub fn builds_of(
+        &self,
+        kernel: &str,
+        is_left_out: impl Fn(&str) -> bool,
+    ) -> Result<(Vec<&str>, Vec<Kernel<'_>>)> {
         let (mut names, mut builds) = (Vec::new(), Vec::new());
         for (name, module) in &self.modules {
             if let Some(build) = module.kernel(kernel)?
                 && !names.contains(&name.as_str())
+                && !is_left_out(name)
             {
                 names.push(name.as_str());
                 builds.push(build);
