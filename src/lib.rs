@@ -19,6 +19,8 @@ pub mod options;
 pub mod plan;
 pub mod remarks;
 pub mod rewrite;
+#[doc(hidden)]
+pub mod saved;
 
 pub use analysis::given::Source;
 pub use api::{Facts, Input, Optimizer, Output, Plan, PtxVersion, Target};

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use serde::{Deserialize, Serialize};
+
 /// The variable that holds default options.
 pub const VARIABLE: &str = "PTX_LOAD_OPT";
 
@@ -15,7 +17,7 @@ const MAX_ALIGNMENT: u64 = 1 << 32;
 /// What `-maxrregcount` can be.
 const REGISTER_COUNTS: std::ops::RangeInclusive<u32> = 16..=255;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 pub enum Guards {
     /// Guard where the cost model expects a gain.
     #[default]
@@ -26,14 +28,15 @@ pub enum Guards {
     Never,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 pub enum Hints {
     #[default]
     Auto,
     Off,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(default)]
 pub struct Options {
     pub guards: Guards,
     /// The user asserts that different pointer arguments of a kernel never overlap.
@@ -46,7 +49,7 @@ pub struct Options {
 }
 
 /// What to ask for registers and spills.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[non_exhaustive]
 pub enum Ptxas {
     #[default]
@@ -56,8 +59,9 @@ pub enum Ptxas {
 }
 
 /// All options: those of the optimizer, and those that describe the rest of the build.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[non_exhaustive]
+#[serde(default)]
 pub struct Settings {
     pub options: Options,
     pub ptxas: Ptxas,

@@ -5,8 +5,9 @@ mod choices;
 mod fit;
 mod function;
 mod infer;
+pub(crate) mod namesakes;
 pub(crate) mod pointers;
-mod ptxas;
+pub(crate) mod ptxas;
 mod run;
 mod trials;
 
@@ -16,13 +17,14 @@ use crate::Error;
 use crate::analysis::kernels::{Kernels, is_device_module, is_optimizable};
 use crate::analysis::summary::Summaries;
 use crate::launch::{self, FactsFile};
-use crate::llvm::Module;
 use crate::llvm::tool::{Machine, Unit};
+use crate::llvm::{Module, Place};
 use crate::options::{Ptxas, Settings};
 use crate::plan::choices::Choices;
 use crate::plan::legality::repairs;
 use crate::plan::room::Room;
 use crate::remarks::{Remark, RemarkKind, Remarks};
+use crate::saved::Saved;
 use run::Run;
 
 #[doc(hidden)]
@@ -75,6 +77,24 @@ pub(crate) struct Host<'h> {
     pub machine: Option<&'h Machine>,
     /// Whether it will run ptxas at its own level of optimization, as clang does.
     pub runs_ptxas: bool,
+}
+
+impl Host<'_> {
+    /// The chip and the features that its machine names, or else the module; each may be empty.
+    pub fn subtarget(self, module: Module) -> (String, String) {
+        let (chip, features) = self.machine.map(Machine::subtarget).unwrap_or_default();
+        let or_stated = |given: String, attribute: &str| {
+            let mut functions = module.functions();
+            let stated =
+                || functions.find_map(|each| each.attribute_text(Place::Function, attribute));
+            let given = Some(given).filter(|text| !text.is_empty());
+            given.or_else(stated).unwrap_or_default()
+        };
+        (
+            or_stated(chip, "target-cpu"),
+            or_stated(features, "target-features"),
+        )
+    }
 }
 
 /// Starts the debug log that `PTX_LOAD_OPT_LOG` asks for.
@@ -210,6 +230,7 @@ fn run_stage(
         (None, Some(path)) => Choices::read(path).map_err(Error::Plan)?,
         (given, _) => given.cloned().unwrap_or_default(),
     };
+    let plan = namesakes::resolve(plan, module);
     let job = Job {
         stage,
         settings,
@@ -226,6 +247,13 @@ fn run_stage(
     if matches!(stage, Stage::Everything | Stage::Infer) {
         repair_module(module, remarks);
     }
+    let folder = (settings.save.as_deref()).filter(|_| stage == Stage::Everything);
+    let request = Request {
+        plan: Some(job.plan),
+        facts: job.facts,
+        ..request
+    };
+    let saved = folder.and_then(|folder| Some((Saved::of(module, request, host)?, folder)));
     let fitted = match &settings.ptxas {
         Ptxas::Program(program) => fit::search(module, &job, program, remarks)?,
         _ => None,
@@ -240,6 +268,9 @@ fn run_stage(
         ..job
     };
     Run::new(module, &job, launches, remarks).transform(room, remarks);
+    if let Some((saved, folder)) = saved {
+        saved.store(folder, module).map_err(Error::Options)?;
+    }
     Ok(true)
 }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::{fs, thread};
 
+use crate::options::Settings;
 use crate::{Error, PtxasFailure};
 
 /// How much of ptxas's complaints an error repeats.
@@ -31,6 +32,22 @@ pub(super) struct Assembler<'a> {
     pub flags: Vec<String>,
 }
 
+/// What a build gives ptxas. `level` is the compiler's own, if it passes that on.
+pub(crate) fn flags(chip: &str, level: Option<i32>, settings: &Settings) -> Vec<String> {
+    let implied = [
+        Some(format!("-arch={chip}")),
+        (level.filter(|&level| level > 0)).map(|level| format!("-O{level}")),
+        (settings.max_registers).map(|most| format!("-maxrregcount={most}")),
+    ];
+    let given = settings.ptxas_flags.iter().cloned();
+    implied.into_iter().flatten().chain(given).collect()
+}
+
+/// Whether these flags ask for relocatable code.
+pub(crate) fn is_relocatable(flags: &[String]) -> bool {
+    (flags.iter()).any(|flag| flag == "-c" || flag == "--compile-only")
+}
+
 impl Assembler<'_> {
     pub fn error(&self, failure: PtxasFailure) -> Error {
         let program = self.program.to_owned();
@@ -39,7 +56,7 @@ impl Assembler<'_> {
 
     /// Code that needs a link can be assembled only as relocatable code.
     pub fn assemble(&self, ptx: &str, needs_link: bool) -> Result<Assembled, Error> {
-        let assembled = match needs_link {
+        let assembled = match needs_link || is_relocatable(&self.flags) {
             true => self.run(ptx, true),
             false => self.run_both_ways(ptx),
         };

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::Job;
-use super::ptxas::{Assembled, Assembler};
+use super::ptxas::{self, Assembled, Assembler};
 use super::run::{self, Run, has_callees};
 use crate::llvm::tool::{Machine, Unit};
-use crate::llvm::{Function, Module, Place, Value, space};
+use crate::llvm::{Function, Module, Value, space};
 use crate::plan::room::Room;
 use crate::remarks::Remarks;
 use crate::{Error, PtxasFailure};
@@ -36,36 +36,11 @@ impl<'t> Trials<'t> {
         program: &'t Path,
     ) -> Result<Option<Trials<'t>>, Error> {
         let host = job.host;
-        let (chip, features) = host.machine.map(Machine::subtarget).unwrap_or_default();
-        let or_stated = |given: String, attribute: &str| {
-            let stated = || {
-                module
-                    .functions()
-                    .find_map(|each| each.attribute_text(Place::Function, attribute))
-            };
-            Some(given)
-                .filter(|text| !text.is_empty())
-                .or_else(stated)
-                .unwrap_or_default()
-        };
-        let (chip, features) = (
-            or_stated(chip, "target-cpu"),
-            or_stated(features, "target-features"),
-        );
+        let (chip, features) = host.subtarget(module);
         if !chip.starts_with("sm_") {
             return Ok(None);
         }
-        let level = host
-            .machine
-            .map(Machine::level)
-            .filter(|&level| host.runs_ptxas && level > 0);
-        let flags = [
-            Some(format!("-arch={chip}")),
-            level.map(|level| format!("-O{level}")),
-            job.settings
-                .max_registers
-                .map(|most| format!("-maxrregcount={most}")),
-        ];
+        let level = host.machine.map(Machine::level).filter(|_| host.runs_ptxas);
         Ok(Some(Trials {
             job,
             bitcode: module.exact_bitcode(),
@@ -73,7 +48,7 @@ impl<'t> Trials<'t> {
                 .map_err(Error::Llvm)?,
             assembler: Assembler {
                 program,
-                flags: flags.into_iter().flatten().collect(),
+                flags: ptxas::flags(&chip, level, job.settings),
             },
         }))
     }

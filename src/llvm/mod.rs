@@ -20,6 +20,7 @@ mod snapshot;
 pub mod tool;
 mod types;
 mod value;
+mod variables;
 
 pub use analyses::{Analyses, Loop, Workspace};
 pub use attributes::Place;

@@ -62,6 +62,13 @@ int ptxopt_machine_level(const TargetMachine *Machine) {
   return static_cast<int>(Machine->getOptLevel());
 }
 
+// The only option of code generation that NVPTX heeds and that no function's attributes state.
+int ptxopt_machine_fusion(const TargetMachine *Machine) { return Machine->Options.AllowFPOpFusion; }
+
+void ptxopt_set_machine_fusion(TargetMachine *Machine, int Fusion) {
+  Machine->Options.AllowFPOpFusion = static_cast<FPOpFusion::FPOpFusionMode>(Fusion);
+}
+
 void ptxopt_copy_options(TargetMachine *To, const TargetMachine *From) {
   To->Options = From->Options;
 }

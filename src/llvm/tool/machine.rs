@@ -19,6 +19,8 @@ unsafe extern "C" {
     fn ptxopt_knows_chip(machine: LLVMTargetMachineRef, name: *const c_char) -> bool;
     fn ptxopt_machine_level(machine: LLVMTargetMachineRef) -> c_int;
     fn ptxopt_forget_annotations(machine: LLVMTargetMachineRef, module: LLVMModuleRef);
+    fn ptxopt_machine_fusion(machine: LLVMTargetMachineRef) -> c_int;
+    fn ptxopt_set_machine_fusion(machine: LLVMTargetMachineRef, fusion: c_int);
     fn ptxopt_copy_options(to: LLVMTargetMachineRef, from: LLVMTargetMachineRef);
 }
 
@@ -65,6 +67,15 @@ impl Machine {
         unsafe { ptxopt_machine_level(self.0) }
     }
 
+    /// As LLVM numbers the settings of `-fp-contract`.
+    pub(crate) fn fusion(&self) -> i32 {
+        unsafe { ptxopt_machine_fusion(self.0) }
+    }
+
+    pub(crate) fn set_fusion(&self, fusion: i32) {
+        unsafe { ptxopt_set_machine_fusion(self.0, fusion) }
+    }
+
     /// The chip and the features; each may be empty.
     pub(crate) fn subtarget(&self) -> (String, String) {
         unsafe {
@@ -76,7 +87,12 @@ impl Machine {
         }
     }
 
-    fn at_level(triple: &str, chip: &str, features: &str, level: i32) -> Result<Machine, String> {
+    pub(crate) fn at_level(
+        triple: &str,
+        chip: &str,
+        features: &str,
+        level: i32,
+    ) -> Result<Machine, String> {
         static START: Once = Once::new();
         START.call_once(|| unsafe {
             LLVMInitializeNVPTXTargetInfo();
