@@ -13,7 +13,7 @@ use crate::analysis::aliasing::Memory;
 use crate::analysis::given::Given;
 use crate::analysis::kernels::{Kernels, Target, is_optimizable};
 use crate::analysis::pressure::Pressure;
-use crate::analysis::rounding::{Fusions, is_fusable, twins, unrolling};
+use crate::analysis::rounding::{Fusions, is_fusable, rehearsal, twins, unrolling};
 use crate::analysis::summary::{Summaries, bottom_up, callees};
 use crate::llvm::{Function, Module, Snapshot, Workspace};
 use crate::plan::choices::KernelChoices;
@@ -77,6 +77,17 @@ fn with_callers(functions: impl IntoIterator<Item = Function>) -> HashSet<Functi
                 .users()
                 .filter(|user| user.callee() == Some(callee));
             pending.extend(calls.map(|call| call.function()));
+        }
+    }
+    found
+}
+
+/// These functions, and all that they reach by calls.
+fn with_callees(functions: impl IntoIterator<Item = Function>) -> HashSet<Function> {
+    let (mut found, mut pending) = (HashSet::new(), Vec::from_iter(functions));
+    while let Some(function) = pending.pop() {
+        if found.insert(function) {
+            pending.extend(callees(function));
         }
     }
     found
@@ -156,20 +167,21 @@ impl<'j> Run<'j> {
     ) -> HashMap<Function, Bound> {
         let mut learnt = infer::Learnt::new();
         if self.job.stage.includes(Stage::Infer) {
-            learnt = infer::run(self, kernels, remarks);
+            learnt = infer::run(self, kernels.clone(), remarks);
         }
-        // Among the other stages, attributes alone are not worth a bound.
-        if self.job.stage == Stage::Infer {
-            let changed = with_callers(learnt.into_keys()).into_iter();
-            return changed.map(|each| (each, Bound::None)).collect();
-        }
-        let (mut wanted, mut unsound) = (HashMap::new(), Vec::new());
+        let (mut wanted, mut unsound, mut held) = (HashMap::new(), Vec::new(), Remarks::held());
         for each in self.functions() {
+            let attributes = learnt.remove(&each);
+            // Among the other stages, attributes alone are not worth a bound.
+            if self.job.stage == Stage::Infer {
+                wanted.extend(attributes.map(|_| (each, Bound::None)));
+                continue;
+            }
             let plan = FunctionPlan {
-                attributes: learnt.remove(&each).unwrap_or_default(),
+                attributes: attributes.unwrap_or_default(),
                 ..FunctionPlan::default()
             };
-            match function::optimize(self, each, plan, remarks) {
+            match function::optimize(self, each, plan, &mut held) {
                 Ok(bound) => wanted.extend(bound.map(|bound| (each, bound))),
                 Err(violation) => {
                     self.skip(each, Skip::Unsound(violation), remarks);
@@ -177,9 +189,28 @@ impl<'j> Run<'j> {
                 }
             }
         }
-        let (changed, unsound) = (with_callers(wanted.keys().copied()), with_callers(unsound));
+        let changed = with_callers(wanted.keys().copied());
+        unsound.extend(self.check_rounding(with_callees(changed.clone()), remarks));
+        let unsound = with_callers(unsound);
+        let stands = with_callees(kernels.into_iter().filter(|each| !unsound.contains(each)));
+        remarks.release(held, stands.into_iter());
         let bound = |&each: &Function| (each, wanted.get(&each).copied().unwrap_or_default());
         changed.difference(&unsound).map(bound).collect()
+    }
+
+    /// Those of these functions in which the back end would no longer fuse as in stock.
+    fn check_rounding(&self, functions: HashSet<Function>, remarks: &mut Remarks) -> Vec<Function> {
+        let mut failed = Vec::new();
+        for function in self.module.functions().collect::<Vec<_>>() {
+            if functions.contains(&function)
+                && let Some(sum) = rehearsal::changed_sum(&self.workspace, function)
+            {
+                self.skip(function, Skip::Rounding(sum), remarks);
+                failed.push(function);
+            }
+            (function.instructions()).for_each(|at| at.remove_metadata(rehearsal::IN_STOCK));
+        }
+        failed
     }
 
     /// The kernels that may change. Says why the others may not.
@@ -329,6 +360,9 @@ impl<'j> Run<'j> {
         if !function.instructions().any(is_fusable) {
             return Ok(());
         }
+        for (sum, outcomes) in rehearsal::outcomes(&self.workspace, function) {
+            sum.set_metadata_text(rehearsal::IN_STOCK, &outcomes.ok_or(Skip::Rounding(sum))?);
+        }
         prepare::merge_equal_values(&self.workspace, function);
         pair_products(function);
         let (memory, fusions) = (self.memory(function), Fusions::find(function));
@@ -344,13 +378,7 @@ impl<'j> Run<'j> {
 
     /// The kernels that, with their callees, may need more registers than a bound would leave.
     fn likely_to_spill(&self) -> Vec<Function> {
-        let mut reached: HashSet<Function> = HashSet::new();
-        let mut pending = self.functions();
-        while let Some(function) = pending.pop() {
-            if reached.insert(function) {
-                pending.extend(callees(function));
-            }
-        }
+        let reached = with_callees(self.functions());
         let mut words: HashMap<Function, u32> = HashMap::new();
         for function in bottom_up(self.module)
             .into_iter()

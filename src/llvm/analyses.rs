@@ -76,6 +76,38 @@ impl Workspace {
             unsafe { ffi::ptxopt_run_passes(self.built, function.0, c_string(pipeline).as_ptr()) };
         assert!(parsed, "LLVM does not know the pipeline {pipeline}");
     }
+
+    /// Runs a pipeline on a clone of `function`, and lets `inspect` see the result, with what has
+    /// become of each of these instructions.
+    pub(crate) fn rehearse<T>(
+        &self,
+        function: Function,
+        pipeline: &str,
+        instructions: &[Value],
+        inspect: impl FnOnce(&Analyses<'_>, Vec<Option<Value>>) -> T,
+    ) -> T {
+        let mut raw: Vec<_> = instructions.iter().map(|each| each.0).collect();
+        let clone = unsafe {
+            ffi::ptxopt_run_passes_on_clone(
+                self.built,
+                function.0,
+                c_string(pipeline).as_ptr(),
+                raw.as_mut_ptr(),
+                raw.len(),
+            )
+        };
+        assert!(
+            !clone.is_null(),
+            "LLVM does not know the pipeline {pipeline}"
+        );
+        let clone = Function(clone);
+        let found = inspect(
+            &self.analyze(clone),
+            raw.into_iter().map(Value::new).collect(),
+        );
+        clone.erase();
+        found
+    }
 }
 
 impl Drop for Analyses<'_> {

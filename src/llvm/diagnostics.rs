@@ -29,6 +29,10 @@ pub(crate) struct Spot {
     pub location: Option<Location>,
 }
 
+// The pointer is read only together with a `Function`, which stays on its thread.
+unsafe impl Send for Spot {}
+unsafe impl Sync for Spot {}
+
 impl Spot {
     /// With no instruction, the start of the function.
     pub fn of(at: Option<Value>) -> Spot {

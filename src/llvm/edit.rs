@@ -37,6 +37,16 @@ impl Value {
         }
     }
 
+    /// Attaches a node that holds one string.
+    pub(crate) fn set_metadata_text(self, kind: &str, text: &str) {
+        let context = self.function().module().context();
+        unsafe {
+            let mut string = LLVMMDStringInContext2(context, text.as_ptr().cast(), text.len());
+            let node = LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, &mut string, 1));
+            LLVMSetMetadata(self.0, self.metadata_kind(kind), node);
+        }
+    }
+
     pub fn remove_metadata(self, kind: &str) {
         assert!(self.is_instruction());
         unsafe { LLVMSetMetadata(self.0, self.metadata_kind(kind), std::ptr::null_mut()) }

@@ -24,6 +24,13 @@ unsafe extern "C" {
     pub fn ptxopt_workspace_free(built: Opaque);
     pub fn ptxopt_forget(managers: Opaque, function: V);
     pub fn ptxopt_run_passes(built: Opaque, function: V, pipeline: *const c_char) -> bool;
+    pub fn ptxopt_run_passes_on_clone(
+        built: Opaque,
+        function: V,
+        pipeline: *const c_char,
+        values: *mut V,
+        count: usize,
+    ) -> V;
 
     // uniformity.cpp
     pub fn ptxopt_is_uniform(managers: Opaque, function: V, value: V) -> bool;

@@ -5,6 +5,7 @@ pub(crate) mod render;
 pub(crate) mod unmet;
 pub(crate) mod words;
 
+use std::collections::HashMap;
 use std::fmt;
 
 use indexmap::IndexSet;
@@ -107,6 +108,8 @@ impl fmt::Display for Record {
 pub struct Remarks {
     pub emitted: Vec<Remark>,
     records: IndexSet<Record>,
+    /// Present while remarks wait to be released, as their changes may still be undone.
+    held: Option<Vec<(Spot, Record)>>,
 }
 
 impl Remarks {
@@ -150,12 +153,33 @@ impl Remarks {
     fn record(&mut self, function: Function, at: &Spot, mut record: Record) {
         record.remark.function = function.name();
         record.remark.location = at.location.clone();
+        if let Some(held) = &mut self.held {
+            return held.push((at.clone(), record));
+        }
         let remark = record.worded();
         if self.records.insert(record) {
             let text = remark.text();
             log::debug!("{}: {text}", remark.function);
             function.remark_at(at, remark.kind, remark.name, &text);
             self.emitted.push(remark);
+        }
+    }
+
+    /// Remarks that reach nobody until they are released.
+    pub(crate) fn held() -> Remarks {
+        Remarks {
+            held: Some(Vec::new()),
+            ..Remarks::default()
+        }
+    }
+
+    /// Emits those of `held` that are about these functions.
+    pub(crate) fn release(&mut self, held: Remarks, functions: impl Iterator<Item = Function>) {
+        let named: HashMap<String, Function> = functions.map(|each| (each.name(), each)).collect();
+        for (at, record) in held.held.into_iter().flatten() {
+            if let Some(&function) = named.get(&record.remark.function) {
+                self.record(function, &at, record);
+            }
         }
     }
 

@@ -220,7 +220,7 @@ pub fn store(builder: &Builder, piece: &Piece, pointer: Value, value_of: impl Fn
         // Poison in one cell must not spread to its neighbours.
         let bits = builder.cast(
             Op::BitCast,
-            builder.freeze(value_of(cell)),
+            super::seal::freeze(builder, value_of(cell)),
             builder.module.integer_type(8 * cell.size as u32),
         );
         let within = (cell.offset - piece.offset) % element_size;

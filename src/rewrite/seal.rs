@@ -7,10 +7,9 @@
 use std::cell::Cell;
 use std::collections::HashMap;
 
-use crate::analysis::rounding::{Seal, Strength};
+use crate::analysis::rounding::{HIDDEN_ZERO, Seal, Strength, follows_sum};
 use crate::llvm::{Block, Builder, Function, Op, Value};
 
-const ZERO: &str = "{ .reg .b32 t; mov.u32 t, %nctaid.z; shr.u32 $0, t, 31; }";
 const COMMENT: &str = "// seal $2";
 
 pub(crate) struct Sealer {
@@ -74,7 +73,7 @@ impl Sealer {
         let word = module.integer_type(8 * bytes as u32);
         let mut bits = builder.cast(Op::BitCast, value, word);
         if strength == Strength::Hard {
-            let zero = builder.pure_assembly(ZERO, "=r", module.integer_type(32), &[]);
+            let zero = builder.pure_assembly(HIDDEN_ZERO, "=r", module.integer_type(32), &[]);
             let fitted = builder.cast(if bytes < 4 { Op::Trunc } else { Op::ZExt }, zero, word);
             bits = builder.binary(Op::Or, bits, fitted);
         }
@@ -100,6 +99,15 @@ impl Sealer {
             false => make(),
         }
     }
+}
+
+/// Freezes a value, and leaves the arithmetic behind it as it is.
+pub(crate) fn freeze(builder: &Builder, value: Value) -> Value {
+    let sealer = Sealer { next: Cell::new(0) };
+    builder.freeze(match follows_sum(value) {
+        true => sealer.seal(builder, value, Strength::Soft),
+        false => value,
+    })
 }
 
 /// Seals operands where they are.

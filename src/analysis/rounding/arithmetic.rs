@@ -7,7 +7,7 @@ use crate::analysis::assembly::statements;
 use crate::llvm::{FastMath, Op, Value};
 
 /// Bits that pass through more instructions than this are taken to be computed with.
-const MAX_FOLLOWED: usize = 256;
+pub(super) const MAX_FOLLOWED: usize = 256;
 
 /// Whether a call is assembly with one of these operations on floats, in no stated rounding mode.
 fn has_unrounded(call: Value, names: &[&str]) -> bool {
@@ -80,13 +80,41 @@ pub(crate) fn is_fusable(value: Value) -> bool {
     value.op() == Op::FDiv || is_product(value) || is_sum(value)
 }
 
+/// Whether ptxas sees a product and a later sum in one block. For it, a call ends the block.
+pub(crate) fn share_block(product: Value, sum: Value) -> bool {
+    let is_real_call = |at: Value| {
+        at.is_call() && at.intrinsic().is_none() && at.assembly().is_none() && !is_unlinked_math(at)
+    };
+    let after = std::iter::successors(product.next(), |at| at.next());
+    product.block() == sum.block() && !after.take_while(|&at| at != sum).any(is_real_call)
+}
+
+/// Whether llc may push a `freeze` of `value` back to a sum. While the sum's operands are frozen, it
+/// fuses whichever it happens to thaw first.
+pub(crate) fn follows_sum(value: Value) -> bool {
+    let (mut sources, mut next) = (IndexSet::from([value]), 0);
+    while let Some(&source) = sources.get_index(next) {
+        next += 1;
+        match source.op() {
+            _ if next > MAX_FOLLOWED => return true,
+            Op::FAdd | Op::FSub => return true,
+            Op::Phi | Op::Load => {}
+            _ if source.is_instruction() && source.assembly().is_none() => {
+                sources.extend(source.operands())
+            }
+            _ => {}
+        }
+    }
+    false
+}
+
 /// A division that llc turns into a product if another in its block has the same divisor.
 pub(super) fn may_share_reciprocal(value: Value) -> bool {
     value.op() == Op::FDiv && value.allows(FastMath::Reciprocal) && !value.operand(1).is_constant()
 }
 
 /// Whether an instruction only moves, packs or negates bits, so that the back end may see through it.
-fn is_transparent(value: Value) -> bool {
+pub(super) fn is_transparent(value: Value) -> bool {
     use Op::*;
     const MOVES: [&str; 7] = ["", "mov", "neg", "abs", "prmt", "cvt", "xor"];
     match value.op() {

@@ -14,15 +14,16 @@
 //! which hides where it came from. Where a seal is not enough, the change is not made.
 //!
 //! `twins` covers tags, merges and `noalias`, `seams` covers fast copies, and `unrolling` the loops
-//! in which only ptxas knows what stock does.
+//! in which only ptxas knows what stock does. `rehearsal` then checks the result of all changes.
 
 mod arithmetic;
 mod fusions;
+pub(crate) mod rehearsal;
 pub(crate) mod seams;
 pub(crate) mod twins;
 pub(crate) mod unrolling;
 
-pub(crate) use arithmetic::{is_fusable, is_sum};
+pub(crate) use arithmetic::{follows_sum, is_fusable, is_sum, share_block};
 pub use arithmetic::{is_product, sums};
 pub(crate) use fusions::Fusions;
 #[doc(hidden)]
@@ -31,6 +32,9 @@ pub use fusions::Fusions as LoneProducts;
 use super::region::Region;
 use super::streams::Stream;
 use crate::llvm::Value;
+
+/// Assembly for a zero that ptxas takes for unknown.
+pub(crate) const HIDDEN_ZERO: &str = "{ .reg .b32 t; mov.u32 t, %nctaid.z; shr.u32 $0, t, 31; }";
 
 /// How well a seal must hide.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -3,6 +3,7 @@
 #include "workspace.h"
 
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 
@@ -45,5 +46,18 @@ bool ptxopt_run_passes(BuiltWorkspace *Built, Function *F, const char *Pipeline)
   }
   Passes.run(*F, Built->Managers.Functions);
   return true;
+}
+
+// Runs the pipeline on a new clone of `F`, and returns that, or null if LLVM does not know the
+// pipeline. Each of `Values` becomes what is left of it in the clone, or null.
+Function *ptxopt_run_passes_on_clone(BuiltWorkspace *Built, Function *F, const char *Pipeline,
+                                     Value **Values, size_t Count) {
+  ValueToValueMapTy Map;
+  Function *Clone = CloneFunction(F, Map);
+  if (!ptxopt_run_passes(Built, Clone, Pipeline))
+    return nullptr;
+  for (Value *&Each : MutableArrayRef(Values, Count))
+    Each = Map.lookup(Each);
+  return Clone;
 }
 }

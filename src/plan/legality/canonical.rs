@@ -84,13 +84,16 @@ pub(crate) fn partner(product: Value) -> Option<Value> {
     let [sum] = product.users().collect::<Vec<_>>()[..] else {
         return None;
     };
+    let is_plain = product.op() == Op::FMul && matches!(sum.op(), Op::FAdd | Op::FSub);
     let is_fetched_by_llc = MAJOR >= 22
-        && product.op() == Op::FMul
-        && matches!(sum.op(), Op::FAdd | Op::FSub)
+        && is_plain
         && product.has(Flag::Contract)
         && sum.has(Flag::Contract)
         && product.ty().is_float()
         && product.function().module().store_size(product.ty()) >= Some(4);
-    let is_paired = rounding::is_sum(sum) && (sum.block() == product.block() || is_fetched_by_llc);
+    let is_paired = rounding::is_sum(sum)
+        && (is_fetched_by_llc
+            || is_plain && sum.block() == product.block()
+            || rounding::share_block(product, sum));
     (is_paired && effects::of(product).is_pure() && product.next() != Some(sum)).then_some(sum)
 }
