@@ -146,7 +146,7 @@ released! { plan::fast_copy:
     }
     struct Plan {
         motion: Motion, screen: Vec<Poly>, bound: Bound, wants_twin: bool, guard: Guard,
-        is_long: Guard, resident: Batch, versions: Vec<Version>, tagged: Vec<bool>, ..
+        is_long: Guard, resident: Batch, versions: Vec<Version>, tagged: Vec<bool>,
     }
     struct FastCopy {
         atoms: Atoms, recipes: Recipes, count: Poly, streams: Vec<Stream>, spans: Vec<Span>,
