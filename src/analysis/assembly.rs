@@ -8,7 +8,8 @@ pub enum Assembly {
     Arithmetic,
     /// Weak loads, and prefetches.
     Reads,
-    /// Works across a warp, reads a special register, or declares a name for the whole function.
+    /// Works across a warp, reads a special register that changes, or shares a name or the carry flag
+    /// with the rest of the function.
     Collective,
     Barrier,
     Exit,
@@ -16,14 +17,32 @@ pub enum Assembly {
     DependentLaunch,
 }
 
-const ARITHMETIC: [&str; 46] = [
-    "abs", "add", "and", "bfe", "bfi", "bfind", "brev", "clz", "cnot", "copysign", "cos", "cvt",
-    "div", "dp2a", "dp4a", "ex2", "fma", "lg2", "lop3", "mad", "mad24", "max", "min", "mov", "mul",
-    "mul24", "neg", "not", "or", "popc", "prmt", "rcp", "rem", "rsqrt", "sad", "selp", "set",
-    "setp", "shf", "shl", "shr", "sin", "sqrt", "sub", "tanh", "xor",
+/// The instructions of the PTX ISA that only compute registers from registers.
+#[rustfmt::skip]
+const ARITHMETIC: &[&str] = &[
+    "abs", "add", "addc", "and", "bfe", "bfi", "bfind", "bmsk", "brev", "clz", "cnot", "copysign",
+    "cos", "cvt", "cvta", "div", "dp2a", "dp4a", "ex2", "fma", "fns", "isspacep", "lg2", "lop3",
+    "mad", "mad24", "madc", "max", "min", "mov", "mul", "mul24", "neg", "not", "or", "popc", "prmt",
+    "rcp", "rem", "rsqrt", "sad", "selp", "set", "setp", "shf", "shl", "shr", "sin", "slct", "sqrt",
+    "sub", "subc", "szext", "tanh", "testp", "xor",
 ];
 
-const COLLECTIVE: [&str; 6] = ["activemask", "match", "mma", "redux", "shfl", "vote"];
+/// Likewise. Each may end in the number of its lanes, as `vadd4` does.
+const VIDEO: &[&str] = &[
+    "vabsdiff", "vadd", "vavrg", "vmad", "vmax", "vmin", "vset", "vshl", "vshr", "vsub",
+];
+
+#[rustfmt::skip]
+const COLLECTIVE: &[&str] = &[
+    "activemask", "elect", "match", "mma", "movmatrix", "redux", "shfl", "vote",
+];
+
+/// The special registers that keep their value for as long as a thread runs.
+#[rustfmt::skip]
+const STEADY_REGISTERS: &[&str] = &[
+    "%ctaid", "%dynamic_smem_size", "%laneid", "%lanemask_eq", "%lanemask_ge", "%lanemask_gt",
+    "%lanemask_le", "%lanemask_lt", "%nctaid", "%ntid", "%tid",
+];
 
 /// The qualifiers that leave a load weak.
 fn is_weak_qualifier(part: &str) -> bool {
@@ -41,6 +60,7 @@ pub(crate) struct Statement {
     operands: String,
     /// Whether braces are around it, which keep what it declares to themselves.
     is_scoped: bool,
+    is_predicated: bool,
 }
 
 pub(crate) fn statements(text: &str) -> Vec<Statement> {
@@ -63,19 +83,54 @@ pub(crate) fn statements(text: &str) -> Vec<Statement> {
             parts: words.next()?.split('.').map(str::to_owned).collect(),
             operands: words.collect(),
             is_scoped,
+            is_predicated: body.starts_with('@'),
         })
     };
     code.split(';').filter_map(parse).collect()
 }
 
-fn classify_statement(statement: &Statement) -> Assembly {
+impl Statement {
+    /// The names among its operands that begin with `%`.
+    fn registers(&self) -> impl Iterator<Item = &str> {
+        let starts = self.operands.match_indices('%').map(|(at, _)| at);
+        starts.map(|at| {
+            let rest = &self.operands[at + 1..];
+            let length = rest.find(|c: char| !c.is_alphanumeric() && c != '_');
+            &self.operands[at..=at + length.unwrap_or(rest.len())]
+        })
+    }
+
+    fn is_declaration(&self) -> bool {
+        self.parts[0].is_empty() && self.parts.get(1).is_some_and(|part| part == "reg")
+    }
+}
+
+/// Whether the carry flag may come from other assembly, or be left for it.
+fn shares_carry(statements: &[Statement]) -> bool {
+    let (mut is_set, mut is_left) = (false, false);
+    for statement in statements {
+        let reads = ["addc", "madc", "subc"].contains(&statement.parts[0].as_str());
+        let writes = statement.parts.iter().any(|part| part == "cc");
+        if reads && !is_set {
+            return true;
+        }
+        is_set |= writes && !statement.is_predicated;
+        is_left = writes || is_left && !reads;
+    }
+    is_left
+}
+
+/// `declared` are the registers that the assembly declares itself.
+fn classify_statement(statement: &Statement, declared: &[&str]) -> Assembly {
     let parts: Vec<&str> = statement.parts.iter().map(String::as_str).collect();
+    let may_change = |name: &str| !declared.contains(&name) && !STEADY_REGISTERS.contains(&name);
     match parts[..] {
         ["", "reg", ..] if statement.is_scoped => Assembly::Arithmetic,
         // A second copy would declare the name again.
         ["", "reg", ..] => Assembly::Collective,
-        ["mov" | "cvt", ..] if statement.operands.contains('%') => Assembly::Collective,
-        [name, ..] if ARITHMETIC.contains(&name) && !parts.contains(&"cc") => Assembly::Arithmetic,
+        ["mov" | "cvt", ..] if statement.registers().any(may_change) => Assembly::Collective,
+        [name, ..] if ARITHMETIC.contains(&name) => Assembly::Arithmetic,
+        [name, ..] if VIDEO.contains(&name.trim_end_matches(['2', '4'])) => Assembly::Arithmetic,
         [name, ..] if COLLECTIVE.contains(&name) => Assembly::Collective,
         ["ld", ref rest @ ..] if rest.iter().all(|part| is_weak_qualifier(part)) => Assembly::Reads,
         ["prefetch", ..] => Assembly::Reads,
@@ -87,9 +142,13 @@ fn classify_statement(statement: &Statement) -> Assembly {
 }
 
 pub fn classify(text: &str) -> Assembly {
-    let kinds = statements(text).into_iter();
+    let statements = statements(text);
+    let declarations = statements.iter().filter(|each| each.is_declaration());
+    let declared = Vec::from_iter(declarations.flat_map(Statement::registers));
+    let kinds = statements.iter();
     kinds
-        .map(|statement| classify_statement(&statement))
+        .map(|statement| classify_statement(statement, &declared))
+        .chain(shares_carry(&statements).then_some(Assembly::Collective))
         .max()
         .unwrap_or(Assembly::Arithmetic)
 }
@@ -137,7 +196,18 @@ mod tests {
                 "{.reg .b32 t; mov.b64 {t, $0}, $1;} .reg .b32 u;",
                 Collective,
             ),
-            ("add.cc.u32 $0, $1, $2;", Unknown),
+            ("vabsdiff4.u32.u32.u32.add $0, $1, $2, $3;", Arithmetic),
+            ("add.cc.u32 $0, $2, $3; addc.u32 $1, 0, 0;", Arithmetic),
+            ("add.cc.u32 $0, $1, $2;", Collective),
+            ("addc.u32 $0, $1, $2;", Collective),
+            ("add.cc.u32 $0, $2, $3; addc.cc.u32 $1, 0, 0;", Collective),
+            ("@p add.cc.u32 $0, $2, $3; addc.u32 $1, 0, 0;", Collective),
+            ("mov.u32 $0, %laneid; mov.u32 $1, %tid.x;", Arithmetic),
+            (
+                "{.reg .b32 %t; mov.b32 %t, $1; mov.b32 $0, %t;}",
+                Arithmetic,
+            ),
+            ("mov.u32 $0, %warpid;", Collective),
             ("mov.u32 $0, %clock;", Collective),
             ("add.u32 $0, $1, 1; @!p st.b32 [$1], $0;", Unknown),
             ("ld.global.nc.L2::256B.v2.b32 {$0,$1}, [$2];", Reads),

@@ -40,7 +40,7 @@ pub struct Effect {
     /// Pointers that it writes through.
     pub writes: Vec<Value>,
     pub reveals: Reveals,
-    /// It is uncopyable or uncrossable, or both.
+    /// It must run where it is, and as often. Most such instructions are uncopyable or uncrossable.
     pub pinned: bool,
     /// The next instruction may never run.
     pub may_stop: bool,
@@ -175,20 +175,20 @@ pub(crate) fn is_uncopyable(instruction: Value, effect: &Effect) -> bool {
 }
 
 /// Whether no load or store may pass an instruction with this effect. A warp's exchange of registers
-/// orders no memory.
+/// orders no memory. Nor does arithmetic that is only `volatile`, as CUDA's headers make `dp4a`.
 pub(crate) fn is_uncrossable(instruction: Value, effect: &Effect) -> bool {
-    let is_exchange = || match (instruction.assembly(), instruction.intrinsic()) {
-        (Some((text, volatile)), _) => {
-            assembly::classify(&text) == Assembly::Collective
-                && !volatile
-                && !instruction.has(Flag::Writes)
-        }
+    let orders_nothing = || match (instruction.assembly(), instruction.intrinsic()) {
+        (Some((text, volatile)), _) => match assembly::classify(&text) {
+            Assembly::Arithmetic => !instruction.clobbers_memory(),
+            Assembly::Collective => !volatile && !instruction.has(Flag::Writes),
+            _ => false,
+        },
         (None, Some(name)) => name
             .strip_prefix("llvm.nvvm.")
             .is_some_and(|name| has_prefix(name, &COLLECTIVES)),
         (None, None) => false,
     };
-    effect.pinned && !is_exchange()
+    effect.pinned && !orders_nothing()
 }
 
 /// Whether an access has acquire semantics. It orders later loads if its thread has observed anything.
@@ -311,7 +311,7 @@ fn of_call(call: Value) -> Effect {
 
 fn of_assembly(call: Value, text: &str, volatile: bool) -> Effect {
     let effect = match assembly::classify(text) {
-        // A memory clobber or `volatile` asks to stay in place.
+        // `volatile` asks to be neither dropped nor repeated, and a memory clobber not to be passed.
         Assembly::Arithmetic => Effect {
             pinned: volatile || call.has(Flag::Writes),
             ..Effect::default()

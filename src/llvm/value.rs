@@ -410,6 +410,11 @@ impl Value {
         (!start.is_null()).then(|| (unsafe { copy_text(start, length) }, volatile))
     }
 
+    /// Whether this call is of inline assembly with a `memory` clobber.
+    pub(crate) fn clobbers_memory(self) -> bool {
+        self.is_call() && unsafe { ffi::ptxopt_clobbers_memory(self.0) }
+    }
+
     /// The alignment that a call states for one of its arguments.
     pub fn argument_alignment(self, index: usize) -> u64 {
         assert!(index < self.call_arguments().len());

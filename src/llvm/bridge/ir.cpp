@@ -102,6 +102,11 @@ const char *ptxopt_assembly(CallBase *Call, size_t *Length, bool *HasSideEffects
   return Assembly->getAsmString().data();
 }
 
+bool ptxopt_clobbers_memory(CallBase *Call) {
+  auto *Assembly = dyn_cast<InlineAsm>(Call->getCalledOperand());
+  return Assembly && StringRef(Assembly->getConstraintString()).contains("~{memory}");
+}
+
 // Splits a GEP into a constant and one byte scale for each index operand.
 bool ptxopt_gep_scales(const Module *M, GEPOperator *Gep, int64_t *Constant, int64_t *Scales) {
   if (Gep->getType()->isVectorTy())
