@@ -158,6 +158,16 @@ pub(crate) fn loads(text: &str) -> bool {
     statements(text).iter().any(|each| each.parts[0] == "ld")
 }
 
+/// The width of `ld.global.nc.b16 $0, [$1];` or its like, if that is the whole text.
+pub(crate) fn invariant_load_bits(text: &str) -> Option<u32> {
+    let [load] = &statements(text)[..] else {
+        return None;
+    };
+    let (shape, name) = load.parts.split_last()?;
+    let is_bare = name == ["ld", "global", "nc"] && load.operands == "$0,[$1]";
+    (is_bare && !load.is_predicated).then(|| shape.strip_prefix(['b', 'u', 's'])?.parse().ok())?
+}
+
 pub(crate) fn branches(text: &str) -> bool {
     let is_branch = |word: &str| word.starts_with("bra") || word.starts_with("brx");
     text.split(|c: char| !c.is_alphanumeric() && c != '_')

@@ -5,7 +5,7 @@
 //! counts as admitting writers from outside.
 
 use super::assembly::{self, Assembly};
-use crate::llvm::{Flag, Function, Op, Value, space};
+use crate::llvm::{Flag, Function, Op, Type, Value, space};
 
 const COLLECTIVES: [&str; 6] = ["shfl.", "vote.", "match.", "redux.", "activemask", "mma."];
 const STAY_IN_PLACE: [&str; 7] = [
@@ -82,6 +82,35 @@ impl Effect {
 
     pub fn is_pure(&self) -> bool {
         self.reads.is_empty() && self.writes.is_empty() && !self.pinned && self.callee.is_none()
+    }
+}
+
+/// The operands of `llvm.masked.load` or `llvm.masked.store`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Masked {
+    pub pointer: Value,
+    pub mask: Value,
+    pub ty: Type,
+    pub stored: Option<Value>,
+}
+
+impl Masked {
+    pub fn of(call: Value) -> Option<Masked> {
+        // Before LLVM 22, the alignment is an operand in the middle.
+        let (name, arguments) = (call.intrinsic()?, call.call_arguments());
+        let (pointer, mask, stored) = match (name.strip_prefix("llvm.masked.")?, &arguments[..]) {
+            (kind, &[pointer, .., mask, _]) if kind.starts_with("load.") => (pointer, mask, None),
+            (kind, &[value, pointer, .., mask]) if kind.starts_with("store.") => {
+                (pointer, mask, Some(value))
+            }
+            _ => return None,
+        };
+        Some(Masked {
+            pointer,
+            mask,
+            ty: stored.unwrap_or(call).ty(),
+            stored,
+        })
     }
 }
 
@@ -374,12 +403,30 @@ fn of_intrinsic(call: Value, name: &str) -> Option<Effect> {
     }
     match name {
         "trap" | "debugtrap" | "ubsantrap" => Some(Effect::stop()),
+        _ if name.starts_with("masked.") => of_masked(call, name),
         _ if name.starts_with("lifetime.") => Some(Effect {
             writes: pointers,
             ..Effect::default()
         }),
         _ => None,
     }
+}
+
+fn of_masked(call: Value, name: &str) -> Option<Effect> {
+    let (moved, reads, writes) = match name.split('.').nth(1)? {
+        "load" | "gather" | "expandload" => (call, vec![call.operand(0)], Vec::new()),
+        "store" | "scatter" | "compressstore" => {
+            (call.operand(0), Vec::new(), vec![call.operand(1)])
+        }
+        _ => return None,
+    };
+    // Pointers that it moves are not followed.
+    let (lane, _) = moved.ty().elements()?;
+    (!lane.is_pointer()).then_some(Effect {
+        reads,
+        writes,
+        ..Effect::default()
+    })
 }
 
 fn of_nvvm_intrinsic(call: Value, name: &str) -> Option<Effect> {

@@ -11,6 +11,8 @@ const SATURATED: u32 = 255;
 
 pub struct Pressure {
     peaks: HashMap<Block, u32>,
+    /// What is live after each call.
+    after_calls: HashMap<Value, u32>,
     peak: u32,
 }
 
@@ -66,7 +68,7 @@ fn live_out(memory: &Memory<'_>) -> Option<HashMap<Block, HashSet<Value>>> {
 impl Pressure {
     pub fn new(memory: &Memory<'_>) -> Pressure {
         let module = memory.function.module();
-        let mut peaks = HashMap::new();
+        let (mut peaks, mut after_calls) = (HashMap::new(), HashMap::new());
         if let Some(mut live_out) = live_out(memory) {
             for &block in &memory.flow.order {
                 let mut live = live_out.remove(&block).unwrap_or_default();
@@ -77,6 +79,7 @@ impl Pressure {
                     .filter(|at| at.op() != Op::Phi)
                     .collect();
                 for instruction in instructions.into_iter().rev() {
+                    after_calls.extend(instruction.is_call().then_some((instruction, now)));
                     if live.remove(&instruction) {
                         now -= words(module, instruction);
                     }
@@ -92,11 +95,16 @@ impl Pressure {
         Pressure {
             peak: peaks.values().copied().max().unwrap_or(SATURATED),
             peaks,
+            after_calls,
         }
     }
 
     pub fn in_block(&self, block: Block) -> u32 {
         self.peaks.get(&block).copied().unwrap_or(SATURATED)
+    }
+
+    pub(crate) fn after(&self, call: Value) -> u32 {
+        self.after_calls.get(&call).copied().unwrap_or(SATURATED)
     }
 
     pub fn peak(&self) -> u32 {

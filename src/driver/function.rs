@@ -1,6 +1,6 @@
 //! Plans one function, round by round, and has each round verified and then carried out.
 
-use super::{Run, Stage, pointers};
+use super::{Run, Stage, pointers, reshape};
 use crate::analysis::invariance::Invariance;
 use crate::analysis::pattern::divergent_values;
 use crate::analysis::rounding::Fusions;
@@ -30,6 +30,7 @@ pub(super) fn optimize(
     remarks: &mut Remarks,
 ) -> Result<Option<Bound>, Violation> {
     let (policy, stage) = (run.policy(function), run.job.stage);
+    plan.reshapes = reshape::run(run, function, &policy)?;
     if !function.instructions().any(|at| at.is_plain_access()) {
         return Ok(None);
     }

@@ -8,6 +8,7 @@ mod infer;
 pub(crate) mod namesakes;
 pub(crate) mod pointers;
 pub(crate) mod ptxas;
+mod reshape;
 mod run;
 mod trials;
 

@@ -47,6 +47,25 @@ impl Value {
         }
     }
 
+    /// Gives it the node of this kind that `from` has, if any.
+    pub(crate) fn copy_metadata(self, kind: &str, from: Value) {
+        assert!(self.is_instruction());
+        if let Some(node) = from.metadata(kind) {
+            unsafe { LLVMSetMetadata(self.0, self.metadata_kind(kind), node.0) }
+        }
+    }
+
+    pub(crate) fn set_alignment(self, bytes: u64) {
+        assert!(self.address().is_some() && bytes.is_power_of_two());
+        unsafe { LLVMSetAlignment(self.0, bytes as u32) }
+    }
+
+    /// Removes `align`, `dereferenceable` and the like from a call's arguments, so that it may get others.
+    pub(crate) fn drop_argument_claims(self) {
+        assert!(self.is_call());
+        unsafe { ffi::ptxopt_drop_argument_claims(self.0) }
+    }
+
     pub fn remove_metadata(self, kind: &str) {
         assert!(self.is_instruction());
         unsafe { LLVMSetMetadata(self.0, self.metadata_kind(kind), std::ptr::null_mut()) }

@@ -1,7 +1,7 @@
 //! The plan of one function. The rewrite, the remarks and `print<ptx-plan>` all read this.
 //!
-//! It is made in three rounds, as each builds on the code that the last has left: tags, then merges,
-//! then fast copies and hints. Merging erases loads, so the first two name theirs by `Site`.
+//! It is made in rounds, as each builds on the code that the last has left: reshapes, tags, merges, and
+//! then fast copies and hints. Rounds erase loads, so all but the last name theirs by `Site`.
 
 use super::legality::attributes::Attributes;
 use super::legality::hints::Hint;
@@ -9,6 +9,7 @@ use super::legality::merges::Merge;
 use super::legality::tags::{self, Marking};
 use super::misses::{Fates, Miss};
 use super::policy::Policy;
+use super::reshapes::Reshaped;
 use super::room::{Bound, Hazard};
 use super::schedule::merges;
 use super::search::{self, RegionPlan};
@@ -93,6 +94,7 @@ pub(crate) enum Skip {
 pub(crate) struct FunctionPlan {
     /// By the number of the parameter.
     pub attributes: Vec<(usize, Attributes)>,
+    pub reshapes: Vec<Reshaped>,
     pub tags: Vec<Tag>,
     pub merges: Vec<Merged>,
     pub unsuitable: Option<Unsuitable>,
@@ -123,6 +125,7 @@ impl FunctionPlan {
     /// Whether carrying it out changes the machine code.
     pub fn has_effect(&self) -> bool {
         self.tags.iter().any(|tag| tag.is_gain)
+            || self.reshapes.iter().any(|each| each.what.is_gain())
             || !self.merges.is_empty()
             || !self.hints.is_empty()
             || self.copies().next().is_some()

@@ -11,6 +11,7 @@ pub(crate) mod legality;
 pub mod limits;
 pub(crate) mod misses;
 pub mod policy;
+pub(crate) mod reshapes;
 pub(crate) mod room;
 pub(crate) mod schedule;
 pub(crate) mod search;

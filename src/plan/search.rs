@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::cost::Loss;
 use super::legality::facts::Premises;
+use super::legality::reshape::stated::understated_size;
 use super::legality::{Illegal, licence};
 use super::limits;
 use super::schedule::candidates::unit_strides;
@@ -296,7 +297,8 @@ impl Finder<'_> {
             let last = run.iter().rposition(|&at| self.is_global_access(at));
             run.truncate(last.map_or(0, |last| last + 1));
             let accesses = run.iter().filter(|&&at| self.is_global_access(at)).count();
-            if accesses < if may_tag { 1 } else { 3 } {
+            let has_parts = run.iter().any(|&at| understated_size(at).is_some());
+            if accesses < if may_tag || has_parts { 1 } else { 3 } {
                 return Err(Loss::Unprofitable.into());
             }
             match self.drafts(Region::of_trace(run.clone()), hoist) {

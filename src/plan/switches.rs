@@ -15,6 +15,12 @@ pub(crate) enum Transform {
     Prefetch,
     /// Issues the next iteration's or batch's loads before this one's work.
     Pipeline,
+    /// Makes one load of a word that is loaded by bytes, by parts or in assembly.
+    Words,
+    /// Moves vectors in a `memcpy`, `memmove` or `memset`.
+    BlockCopies,
+    /// Makes one vector access of a masked one whose mask is full.
+    Masks,
 }
 
 /// What is not set is up to the cost model.

@@ -2,6 +2,7 @@
 
 pub(crate) mod print;
 pub(crate) mod render;
+mod reshapes;
 pub(crate) mod unmet;
 pub(crate) mod words;
 

@@ -259,6 +259,11 @@ impl Display for Printed<'_> {
                 writeln!(out, "  attribute: `{name}` {text} ({source})")
             })?;
         }
+        for each in &plan.reshapes {
+            let (remark, _) = super::reshapes::remark(each);
+            let at = line(each.site.spot.location.as_ref());
+            writeln!(out, "  first{at}: {}", remark.text())?;
+        }
         for tag in &plan.tags {
             let ground = match tag.ground {
                 Ground::Stated => "the input",

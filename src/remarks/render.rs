@@ -102,6 +102,12 @@ impl Renderer<'_> {
     }
 
     pub fn plan(&mut self, policy: &Policy, plan: &FunctionPlan) {
+        for each in &plan.reshapes {
+            if each.what.is_gain() || plan.has_effect() {
+                let (remark, source) = super::reshapes::remark(each);
+                self.emit(&each.site, remark, source);
+            }
+        }
         plan.tags
             .iter()
             .for_each(|tag| self.tag(&tag.site, tag.ground));

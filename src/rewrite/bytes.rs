@@ -85,6 +85,49 @@ fn load(
     })
 }
 
+/// The words from `pointer` on, which has this alignment, cut from the aligned vectors around `size` bytes.
+pub(super) fn realigned_words(
+    builder: &Builder,
+    pointer: Value,
+    size: i64,
+    alignment: u64,
+    load: impl Fn(Value) -> Value,
+) -> Vec<Value> {
+    let word = builder.module.integer_type(32);
+    let address = builder.cast(Op::PtrToInt, pointer, builder.module.integer_type(64));
+    let skew = builder.binary(Op::And, address, builder.i64(VECTOR - 1));
+    let first = builder.offset(pointer, builder.binary(Op::Sub, builder.i64(0), skew));
+    let vector = |index: i64| load(builder.offset(first, builder.i64(index * VECTOR)));
+    let vectors: Vec<Value> = (0..=(size + VECTOR - 1) / VECTOR).map(vector).collect();
+    let mut elements: Vec<Value> = vectors
+        .into_iter()
+        .flat_map(|vector| split(builder, vector, 4))
+        .collect();
+    let skew = builder.cast(Op::Trunc, skew, word);
+    for words in [2, 1]
+        .into_iter()
+        .filter(|&words| alignment <= 4 * words as u64)
+    {
+        let is_set = builder.compare(
+            IntPredicate::NE,
+            builder.binary(Op::And, skew, word.constant(4 * words as i64)),
+            word.zero(),
+        );
+        elements = elements
+            .windows(words + 1)
+            .map(|run| builder.select(is_set, run[words], run[0]))
+            .collect();
+    }
+    if alignment < 4 {
+        let bits = builder.binary(Op::Shl, skew, word.constant(3));
+        elements = elements
+            .windows(2)
+            .map(|pair| builder.intrinsic("llvm.fshr.i32", word, &[pair[1], pair[0], bits]))
+            .collect();
+    }
+    elements
+}
+
 impl Bytes {
     pub fn of(piece: &Piece, value: Value) -> Bytes {
         Bytes {
@@ -122,43 +165,9 @@ impl Bytes {
         marking: Marking,
         hint: Hint,
     ) -> Bytes {
-        let word = builder.module.integer_type(32);
-        let address = builder.cast(Op::PtrToInt, pointer, builder.module.integer_type(64));
-        let skew = builder.binary(Op::And, address, builder.i64(VECTOR - 1));
-        let first = builder.offset(pointer, builder.binary(Op::Sub, builder.i64(0), skew));
-        let vector = |index: i64| {
-            let at = builder.offset(first, builder.i64(index * VECTOR));
-            load(builder, word.vector(4), (at, VECTOR as u64), marking, hint)
-        };
-        let vectors: Vec<Value> = (0..=(piece.size + VECTOR - 1) / VECTOR)
-            .map(vector)
-            .collect();
-        let mut elements: Vec<Value> = vectors
-            .into_iter()
-            .flat_map(|vector| split(builder, vector, 4))
-            .collect();
-        let skew = builder.cast(Op::Trunc, skew, word);
-        for words in [2, 1]
-            .into_iter()
-            .filter(|&words| piece.alignment <= 4 * words as u64)
-        {
-            let is_set = builder.compare(
-                IntPredicate::NE,
-                builder.binary(Op::And, skew, word.constant(4 * words as i64)),
-                word.zero(),
-            );
-            elements = elements
-                .windows(words + 1)
-                .map(|run| builder.select(is_set, run[words], run[0]))
-                .collect();
-        }
-        if piece.alignment < 4 {
-            let bits = builder.binary(Op::Shl, skew, word.constant(3));
-            elements = elements
-                .windows(2)
-                .map(|pair| builder.intrinsic("llvm.fshr.i32", word, &[pair[1], pair[0], bits]))
-                .collect();
-        }
+        let vector = builder.module.integer_type(32).vector(4);
+        let load = |at: Value| load(builder, vector, (at, VECTOR as u64), marking, hint);
+        let elements = realigned_words(builder, pointer, piece.size, piece.alignment, load);
         Bytes {
             start: piece.offset,
             elements,

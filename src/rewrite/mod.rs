@@ -13,5 +13,6 @@ pub mod prepare;
 pub(crate) mod private;
 mod remainder;
 pub mod repair;
+pub(crate) mod reshape;
 pub(crate) mod seal;
 mod split;

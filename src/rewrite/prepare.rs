@@ -40,8 +40,14 @@ pub(crate) fn optimize_variables(workspace: &Workspace, function: Function) {
 pub(crate) fn split_all(workspace: &Workspace, function: Function, accesses: &[Value]) {
     accesses.iter().copied().for_each(split::apply);
     if !accesses.is_empty() {
-        workspace.run_passes(function, "instsimplify,dce");
+        workspace.run_passes(function, "sroa");
+        simplify(workspace, function);
     }
+}
+
+/// Deletes what a change has left unused or trivial.
+pub(crate) fn simplify(workspace: &Workspace, function: Function) {
+    workspace.run_passes(function, "instsimplify,dce");
 }
 
 pub(crate) fn move_before(instruction: Value, user: Value) {

@@ -91,6 +91,14 @@ impl Fusions {
         })
     }
 
+    /// Whether ending a block at this instruction would part a product from its sum.
+    pub(crate) fn has_pair_around(&self, at: Value) -> bool {
+        let earlier = self.products_in(at.block()).iter();
+        let mut pairs = (earlier.filter(|product| product.comes_before(at)))
+            .flat_map(|&product| self.of_product(product));
+        pairs.any(|pair| pair.is_local() && at.comes_before(pair.sum))
+    }
+
     /// Whether ptxas decides on some pair whose two halves are in different blocks.
     pub(crate) fn has_distant_pair(&self) -> bool {
         let mut pairs = self.by_product.values().flatten();

@@ -140,6 +140,11 @@ const char *ptxopt_source_name(Function *F, unsigned Parameter, size_t *Length) 
 }
 
 void ptxopt_drop_assumptions(Instruction *I) { I->dropPoisonGeneratingFlags(); }
+void ptxopt_drop_argument_claims(CallBase *Call) {
+  AttributeList Claims = Call->getAttributes();
+  Call->setAttributes(
+      AttributeList::get(Call->getContext(), Claims.getFnAttrs(), Claims.getRetAttrs(), {}));
+}
 void ptxopt_copy_location(Instruction *To, Instruction *From) {
   To->setDebugLoc(From->getDebugLoc());
 }

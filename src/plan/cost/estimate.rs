@@ -131,7 +131,7 @@ impl<'a> Estimate<'a> {
         // Bytes take one more round of shifts and are unpacked; doubles take aligned pairs of registers.
         let realigned = batch.loads.iter().filter(|load| load.is_realigned());
         let shifting = realigned.map(|load| match load.at.piece.alignment {
-            ..4 => 12,
+            ..4 if load.at.piece.cells[0].size < 4 => 12,
             4 => 0,
             _ => 4,
         });
@@ -159,6 +159,14 @@ impl<'a> Estimate<'a> {
             .patterns
             .iter()
             .all(|pattern| pattern.spread != Spread::Irregular)
+    }
+
+    /// Whether each thread walks bytes from a start that it has loaded, as strings have them.
+    pub fn has_ragged_bytes(self) -> bool {
+        self.subject.streams().any(|stream| {
+            *self.subject.spread(stream) == Spread::Irregular
+                && self.facts().streams[stream].first().alignment() == 1
+        })
     }
 
     fn work(self) -> usize {

@@ -10,6 +10,7 @@ pub(crate) mod hints;
 pub(crate) mod model;
 pub(crate) mod pick;
 pub(crate) mod registers;
+pub(crate) mod reshapes;
 
 #[doc(hidden)]
 #[allow(deprecated)]

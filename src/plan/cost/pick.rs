@@ -179,6 +179,13 @@ impl Picker<'_> {
             .misaligned_version_pays()
             .then(|| estimate.version(layout, second));
         match misaligned.filter(|version| self.pays(version)) {
+            // Ragged rows of bytes are seldom aligned, and a warp would run both versions.
+            Some(misaligned)
+                if second.addressing == Addressing::Realigned && estimate.has_ragged_bytes() =>
+            {
+                lose(best, Loss::Unprofitable, lost);
+                vec![misaligned]
+            }
             Some(misaligned) if !aligned.guard.is_empty() => vec![aligned, misaligned],
             // Where no test of alignment is allowed, windows still widen.
             Some(misaligned)

@@ -6,7 +6,6 @@ use crate::analysis::effects;
 use crate::analysis::holders::is_copy;
 use crate::analysis::kernels::is_optimizable;
 use crate::analysis::parts::{leaves, parts};
-use crate::analysis::roots::Root;
 use crate::analysis::rounding;
 use crate::analysis::summary::{Summaries, callees};
 use crate::llvm::{Flag, Function, MAJOR, Op, Place, Value};
@@ -68,11 +67,14 @@ pub(crate) fn splittable(memory: &Memory<'_>) -> Vec<Value> {
                 && memory.may_be_global(pointer)
                 && leaves(memory.function.module(), at.accessed_type()).is_some()
         }
-        // Pointers that are copied into a local variable are followed only through whole copies.
         None => {
-            parts(at).is_some()
-                && memory.may_be_global(at.operand(1))
-                && !memory.roots.of(at.operand(0)).contains(Root::Private)
+            let [to, from] = [0, 1].map(|index| at.operand(index));
+            // Pointers inside a parameter are followed only through whole copies.
+            let is_staged =
+                memory.roots.holders.inside(from).is_some_and(|inside| {
+                    inside.holder.op() == Op::Alloca && memory.may_be_global(to)
+                });
+            parts(at).is_some() && (memory.may_be_global(from) || is_staged)
         }
     };
     memory.flow.instructions().filter(is_candidate).collect()

@@ -22,6 +22,7 @@
 //! 7. The same products are fused with the same sums (`licence`, from `analysis::rounding`).
 //!
 //! The other changes need no guard: `merges`, `attributes`, `repairs`, `hints` and `canonical`.
+//! Those of `reshape` come first, and make their own tests.
 //! `plan::room` keeps a changed kernel launchable.
 
 pub(crate) mod alignment;
@@ -38,6 +39,7 @@ pub(crate) mod motion;
 pub(crate) mod neighbours;
 pub(crate) mod pieces;
 pub(crate) mod repairs;
+pub(crate) mod reshape;
 pub(crate) mod tags;
 pub(crate) mod trips;
 pub(crate) mod writes;

@@ -54,6 +54,11 @@ impl Cell {
         self.offset + self.size
     }
 
+    /// The accesses that llc makes of it, if it states less alignment than its size.
+    pub(crate) fn parts(self) -> usize {
+        (self.size as u64).div_ceil(self.access.alignment()) as usize
+    }
+
     /// Whether it can be cut out of bytes that begin at `start`.
     pub fn fits(self, module: Module, start: i64) -> bool {
         (self.offset - start) % self.size.min(4) == 0 && is_packable(module, self.ty())
@@ -70,8 +75,15 @@ impl Piece {
         }
     }
 
+    /// Whether it stands for several accesses of the machine.
     pub fn is_wide(&self) -> bool {
-        self.cells.len() > 1
+        self.cells.len() > 1 || self.alignment > self.cells[0].access.alignment()
+    }
+
+    /// How many fewer accesses it leaves.
+    pub(crate) fn saved(&self) -> usize {
+        let parts: usize = self.cells.iter().map(|cell| cell.parts()).sum();
+        if self.is_wide() { parts - 1 } else { 0 }
     }
 
     pub fn has_gaps(&self) -> bool {
@@ -147,7 +159,7 @@ pub fn cover(module: Module, mut cells: Vec<Cell>, aligned: Aligned) -> Vec<Piec
     while let Some(&first) = rest.first() {
         let sizes = [32, 16, 8, 4, 2]
             .into_iter()
-            .filter(|&size| size <= aligned.bytes && size > first.size);
+            .filter(|&size| size <= aligned.bytes && (size > first.size || first.parts() > 1));
         let widest = { sizes }.find_map(|size| widen(module, rest, size, aligned.anchor, hull));
         let piece = widest.unwrap_or_else(|| Piece::of(first));
         rest = &rest[piece.cells.len()..];

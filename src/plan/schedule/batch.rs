@@ -247,7 +247,7 @@ impl Batch {
     /// How many fewer accesses widening leaves.
     pub fn saved(&self) -> usize {
         self.transfers()
-            .map(|transfer| transfer.piece.cells.len() - 1)
+            .map(|transfer| transfer.piece.saved())
             .sum()
     }
 

@@ -107,7 +107,7 @@ impl Subject<'_> {
     /// vector takes two loads, which saves any only for bytes and halves.
     pub fn fills_windows(self, stream: usize, interleave: i64) -> bool {
         let walked = &self.facts.streams[stream];
-        let vectors = if walked.accesses[0].size < 4 { 1 } else { 2 };
+        let vectors = if walked.first().alignment() < 4 { 1 } else { 2 };
         self.is_row_walk(stream)
             && walked.stride.constant_term().abs() * interleave >= vectors * VECTOR
     }

@@ -6,6 +6,7 @@
 mod address;
 mod choices;
 mod code;
+mod disguises;
 mod launches;
 mod parameters;
 mod runs;

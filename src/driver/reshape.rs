@@ -1,0 +1,167 @@
+//! The round before the tags. Each step plans on the code that the last has left, and changes it.
+
+use super::{Run, Stage};
+use crate::analysis::aliasing::Memory;
+use crate::analysis::pressure::Pressure;
+use crate::analysis::rounding::Fusions;
+use crate::llvm::{Function, Spot, Value};
+use crate::options::Guards;
+use crate::plan::cost::reshapes as cost;
+use crate::plan::function::Site;
+use crate::plan::legality::neighbours::VECTOR;
+use crate::plan::legality::reshape::{block_copies, masks, stated, words};
+use crate::plan::policy::Policy;
+use crate::plan::reshapes::{Reshape, Reshaped};
+use crate::plan::room::Effort;
+use crate::plan::switches::Transform;
+use crate::plan::verify::Violation;
+use crate::rewrite::{prepare, reshape as rewrite};
+
+struct Round<'a> {
+    run: &'a Run<'a>,
+    function: Function,
+    policy: &'a Policy,
+    done: Vec<Reshaped>,
+}
+
+pub(super) fn run(
+    run: &Run<'_>,
+    function: Function,
+    policy: &Policy,
+) -> Result<Vec<Reshaped>, Violation> {
+    let mut round = Round {
+        run,
+        function,
+        policy,
+        done: Vec::new(),
+    };
+    let allows = |transform: Transform| {
+        run.job.stage.includes(Stage::Widen) && run.switches(function).allows(transform)
+    };
+    let may_guard =
+        policy.guards != Guards::Never && run.model(function).room.effort < Effort::NoCopies;
+    if allows(Transform::Words) {
+        round.make_loads_plain();
+        round.join_bytes();
+        round.raise_alignments();
+    }
+    if allows(Transform::Masks) && may_guard {
+        round.widen_masked();
+    }
+    if allows(Transform::BlockCopies) && may_guard {
+        round.widen_block_copies();
+    }
+    Ok(round.done)
+}
+
+/// The site of a call that accesses memory through `pointer`.
+fn site_of_call(memory: &Memory<'_>, call: Value, pointer: Value, is_load: bool) -> Site {
+    Site {
+        spot: Spot::of(Some(call)),
+        pointer: memory.name_of_set(&memory.roots.of(pointer)),
+        is_load,
+    }
+}
+
+impl Round<'_> {
+    /// Has `plan` look at the function if an instruction is a candidate. Records what it finds, and
+    /// returns the rest of each find.
+    fn plan<T>(
+        &mut self,
+        is_candidate: impl Fn(Value) -> bool,
+        plan: impl FnOnce(&Memory<'_>) -> Vec<(Site, Reshape, T)>,
+    ) -> Vec<T> {
+        if !self.function.instructions().any(is_candidate) {
+            return Vec::new();
+        }
+        let record = |(site, what, rest): (Site, Reshape, T)| {
+            self.done.push(Reshaped { site, what });
+            rest
+        };
+        let found = plan(&self.run.memory(self.function));
+        found.into_iter().map(record).collect()
+    }
+
+    fn make_loads_plain(&mut self) {
+        let calls = self.plan(words::is_invariant_load, |memory| {
+            let site = |call: Value| site_of_call(memory, call, call.operand(0), true);
+            let all = memory.flow.instructions();
+            let calls = all.filter(|&call| words::is_invariant_load(call));
+            (calls.map(|call| (site(call), Reshape::Plain, call))).collect()
+        });
+        calls.into_iter().for_each(rewrite::words::make_plain);
+    }
+
+    fn join_bytes(&mut self) {
+        let is_candidate = |at: Value| words::bytes_of(at).is_some();
+        let found = self.plan(is_candidate, |memory| {
+            let describe = |word: words::Word| {
+                let site = Site::of(memory, word.loads[0]);
+                (site, Reshape::Joined(word.loads.len()), word)
+            };
+            words::find(memory).into_iter().map(describe).collect()
+        });
+        found.iter().for_each(rewrite::words::join);
+        if !found.is_empty() {
+            prepare::simplify(&self.run.workspace, self.function);
+        }
+    }
+
+    fn raise_alignments(&mut self) {
+        let is_candidate = |at: Value| stated::understated_size(at).is_some();
+        let policy = self.policy;
+        let raises = self.plan(is_candidate, |memory| {
+            let describe = |raise: stated::Raise| {
+                let what = Reshape::Aligned(raise.bytes, raise.source);
+                (Site::of(memory, raise.access), what, raise)
+            };
+            let is_allowed = |raise: &_| {
+                let &stated::Raise { access, bytes, .. } = raise;
+                bytes <= policy.widest(memory, access)
+            };
+            let found = stated::find(memory).into_iter();
+            found.filter(is_allowed).map(describe).collect()
+        });
+        for raise in raises {
+            raise.access.set_alignment(raise.bytes as u64);
+        }
+    }
+
+    fn widen_masked(&mut self) {
+        let is_candidate = |at: Value| masks::candidate(at).is_some();
+        let found = self.plan(is_candidate, |memory| {
+            let fusions = Fusions::find(memory.function);
+            let describe = |call: Value| {
+                let masked = masks::may_widen(memory, &fusions, call)?;
+                let bytes = memory.function.module().store_size(masked.ty)? as i64;
+                let site = site_of_call(memory, call, masked.pointer, masked.stored.is_none());
+                (bytes <= VECTOR).then_some((site, Reshape::Unmasked(bytes), (call, bytes)))
+            };
+            memory.flow.instructions().filter_map(describe).collect()
+        });
+        for (call, bytes) in found {
+            rewrite::masks::widen(call, bytes);
+        }
+    }
+
+    fn widen_block_copies(&mut self) {
+        let model = self.run.model(self.function);
+        let found = self.plan(block_copies::is_candidate, |memory| {
+            let (fusions, pressure) = (Fusions::find(memory.function), Pressure::new(memory));
+            let describe = |call: Value| {
+                let realigns = cost::realigns(&model, &pressure, call);
+                let what = Reshape::WideCopy { realigns };
+                (Site::of(memory, call), what, (call, realigns))
+            };
+            let all = memory.flow.instructions();
+            let calls = all.filter(|&call| block_copies::may_widen(memory, &fusions, call));
+            calls.map(describe).collect()
+        });
+        for &(call, realigns) in &found {
+            rewrite::block_copies::widen(call, realigns);
+        }
+        if !found.is_empty() {
+            prepare::clean_up(&self.run.workspace, self.function);
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! What the round before the tags has done to a function, or has left undone.
+
+use super::function::Site;
+use crate::analysis::given::Source;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Reshape {
+    /// An access now states this alignment.
+    Aligned(i64, Source),
+    /// This many byte loads have become one load.
+    Joined(usize),
+    /// A load in assembly has become a plain one.
+    Plain,
+    /// A copy or fill moves vectors, perhaps also from a source that is aligned otherwise.
+    WideCopy { realigns: bool },
+    /// A masked access is one vector of this many bytes where it can be.
+    Unmasked(i64),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Reshaped {
+    pub site: Site,
+    pub what: Reshape,
+}
+
+impl Reshape {
+    /// Whether it is worth changing a kernel for. The others only make further changes possible.
+    pub fn is_gain(&self) -> bool {
+        !matches!(self, Reshape::Joined(_) | Reshape::Plain)
+    }
+}
