@@ -208,7 +208,8 @@ impl Folder {
             .join(format!("{}.ptx", name.replace('/', "")))
     }
 
-    fn load<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
+    /// Reads a versioned file of the folder, if it is there.
+    pub fn load<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
         let path = self.0.join(name);
         if !path.exists() {
             return Ok(None);
@@ -225,7 +226,7 @@ impl Folder {
         serde_json::from_str(&text).map(Some).with_context(damaged)
     }
 
-    fn save(&self, name: &str, contents: impl Serialize) -> Result<()> {
+    pub fn save(&self, name: &str, contents: impl Serialize) -> Result<()> {
         let file = Versioned {
             version: VERSION,
             contents,

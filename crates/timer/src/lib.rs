@@ -8,6 +8,8 @@ pub mod files;
 mod folder;
 pub mod judge;
 mod outcome;
+pub mod patterns;
+pub mod plan_file;
 mod progress;
 pub mod table;
 mod timer;

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use crate::plan_file::{self, Table};
 use crate::timer::geometric_mean;
 use crate::{Candidate, Folder, Kernel, Manifest, Record, files, judge, table};
 
@@ -23,6 +24,16 @@ impl Row<'_> {
             (Some(_), _) => "stock, because results cannot be checked".into(),
             (None, None) => "stock, because nothing was timed".into(),
             (None, Some(_)) => self.chosen.summary.clone(),
+        }
+    }
+
+    fn table(&self) -> Table {
+        let gain = (self.speed_up(self.chosen)).filter(|_| self.chosen.complexity > 0);
+        Table {
+            key: None,
+            comment: plan_file::comment(&self.kernel.name, &self.verdict(), gain),
+            entry: Some(self.chosen.entry.clone()),
+            replaces: !self.record.finals.is_empty() || self.record.unchecked.is_some(),
         }
     }
 
@@ -46,7 +57,7 @@ impl Row<'_> {
     }
 }
 
-/// Writes the plan, and prints the table and any warnings.
+/// Merges the choices into the plan, and prints the table and any warnings.
 pub fn publish(folder: &Folder, manifest: &Manifest, output: &Path) -> Result<()> {
     let (measured, nothing) = (folder.measured()?, Record::default());
     let row = |kernel| -> Row {
@@ -59,7 +70,7 @@ pub fn publish(folder: &Folder, manifest: &Manifest, output: &Path) -> Result<()
     };
     let rows: Vec<Row> = manifest.kernels.iter().map(row).collect();
     let card = measured.card.as_ref().map_or("no GPU", |card| &card.name);
-    files::write(output, plan(manifest, &rows, card).as_bytes())?;
+    plan_file::merge(output, card, rows.iter().map(Row::table))?;
 
     rows.iter().for_each(Row::warn);
     let pending: usize = rows
@@ -80,24 +91,6 @@ pub fn publish(folder: &Folder, manifest: &Manifest, output: &Path) -> Result<()
         return Ok(());
     }
     files::print(format!("{text}Wrote {}\n", output.display()).as_bytes())
-}
-
-fn plan(manifest: &Manifest, rows: &[Row], card: &str) -> String {
-    let comment = |text: String| format!("# {}\n", text.replace(char::is_control, " "));
-    let mut plan = comment(format!("Written by ptx-load-opt tune, on {card}."));
-    plan += &manifest.empty_plan;
-    for row in rows {
-        let gain = row
-            .speed_up(row.chosen)
-            .filter(|_| row.chosen.complexity > 0);
-        let gain = gain.map_or(String::new(), |gain| {
-            format!("; {gain:.2} times as fast as stock")
-        });
-        plan += "\n";
-        plan += &comment(format!("{}: {}{gain}", row.kernel.name, row.verdict()));
-        plan += &row.chosen.entry;
-    }
-    plan
 }
 
 fn summary(rows: &[Row]) -> Vec<String> {

@@ -19,3 +19,16 @@ pub fn lines(rows: &[Vec<String>], numeric: &[usize]) -> Vec<String> {
     };
     rows.iter().map(line).collect()
 }
+
+/// Cuts the middle out of text that is wider than this.
+pub fn shorten(text: &str, width: usize) -> String {
+    let letters: Vec<char> = text.chars().collect();
+    if letters.len() <= width {
+        return text.to_owned();
+    }
+    let (start, end) = (
+        &letters[..width / 2],
+        &letters[letters.len() + 1 - width / 2..],
+    );
+    String::from_iter([start, &['…'], end].concat())
+}

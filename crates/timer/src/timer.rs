@@ -18,7 +18,7 @@ const SCREENING_SHARE: f64 = 0.8;
 /// The options of both programs that time.
 #[derive(clap::Args)]
 pub struct TimingOptions {
-    /// The plan to write; - is standard output
+    /// The plan to write, or to merge into; - is standard output
     #[arg(short, long, value_name = "FILE", default_value = "plan.toml")]
     pub output: PathBuf,
     /// Stop searching after about this long; running again continues

@@ -2,21 +2,10 @@
 
 use anyhow::{Result, bail};
 use ptx_load_opt::llvm::tool::demangle;
+pub use ptx_load_opt::saved::in_ptx;
+use ptx_load_opt_timer::patterns;
 
 const MAX_LISTED: usize = 30;
-
-/// The back end rewrites what PTX does not allow in a name.
-pub fn in_ptx(symbol: &str) -> String {
-    let is_allowed = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '$';
-    let spell = |c: char| {
-        if is_allowed(c) {
-            c.to_string()
-        } else {
-            "_$_".to_owned()
-        }
-    };
-    symbol.chars().map(spell).collect()
-}
 
 /// The demangled name without result and parameters, as in `blas::scale<float>`.
 pub fn short(symbol: &str) -> String {
@@ -34,7 +23,7 @@ pub fn short(symbol: &str) -> String {
 }
 
 /// The kernels that a person may mean: by symbol, else by short name, else by that name
-/// without its scope and template arguments. There is at least one.
+/// without its scope and template arguments, else by a pattern. There is at least one.
 pub fn matching(symbols: &[String], name: &str) -> Result<Vec<String>> {
     let compact = |text: &str| text.replace(' ', "");
     let bare = |symbol: &str| {
@@ -52,6 +41,11 @@ pub fn matching(symbols: &[String], name: &str) -> Result<Vec<String>> {
         if !found.is_empty() {
             return Ok(found);
         }
+    }
+    let fits = |symbol: &&String| patterns::matches(name, symbol, &short(symbol));
+    let found: Vec<String> = symbols.iter().filter(fits).cloned().collect();
+    if !found.is_empty() {
+        return Ok(found);
     }
     let mut known: Vec<String> = symbols
         .iter()
