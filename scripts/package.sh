@@ -17,7 +17,7 @@ lay_out() {
   local prefix=$1 template library
   local cmake=$prefix/lib/cmake/PtxLoadOpt manual=$prefix/share/doc/ptx-load-opt
   install -D -t "$prefix/bin" "$build/ptx-load-opt" "$build/ptx-load-opt-time"
-  install -D -t "$prefix/lib" "$build/libptx_load_opt.so"
+  install -D -t "$prefix/lib" "$build/libptx_load_opt.so" "$build/libptx_load_opt_interposer.so"
   install -D -m 644 -t "$manual" "$root"/LICENSE
   if [[ -f $root/README.md ]]; then install -m 644 -t "$manual" "$root/README.md"; fi
   install -D -m 644 -t "$manual/docs" "$root"/docs/*.*

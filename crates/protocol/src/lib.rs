@@ -104,6 +104,8 @@ pub struct Tally {
     pub launches: u64,
     pub timed: u64,
     pub microseconds: f64,
+    /// How much of that the GPU may have spent waiting for the host to queue the launch.
+    pub doubtful_microseconds: f64,
 }
 
 /// What must be known about a kernel to replay it safely.
@@ -140,6 +142,8 @@ pub struct Order {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Build {
     pub cubin: PathBuf,
+    /// For a GPU that the cubin is not for, where the driver has compiled the program's PTX too.
+    pub ptx: Option<PathBuf>,
     pub symbol: String,
     /// Its names for [`Behaviour::variables`].
     pub variables: Vec<String>,
