@@ -1,6 +1,10 @@
 //! Compiles one kernel of a saved module again, as its build did or with other choices.
 
+use std::collections::BTreeMap;
 use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use toml::Table;
 
 use super::behaviour::{self, Description, can_change};
 use super::{Saved, counting, in_ptx};
@@ -10,7 +14,7 @@ use crate::launch::FactsFile;
 use crate::llvm::tool::{Machine, Unit, set_flags};
 use crate::llvm::{Function, Value};
 use crate::options::{Ptxas, Settings};
-use crate::plan::choices::{Choices, KernelChoices};
+use crate::plan::choices::Choices;
 use crate::{Error, Kernel};
 
 /// What LLVM's pipelines run after the plugin.
@@ -20,7 +24,6 @@ pub struct Rebuilder<'a> {
     saved: &'a Saved,
     settings: Settings,
     machine: Machine,
-    plan: Choices,
     facts: Option<FactsFile>,
 }
 
@@ -48,7 +51,6 @@ impl<'a> Rebuilder<'a> {
             saved,
             settings,
             machine,
-            plan: saved.plan()?,
             facts: facts.map_err(Error::Facts)?,
         })
     }
@@ -63,14 +65,15 @@ impl<'a> Rebuilder<'a> {
         self.ptx(finish(parse(self.saved)?, kernel)?)
     }
 
-    pub fn with(&self, kernel: &Kernel, choices: KernelChoices) -> Result<String, Error> {
+    /// With the choices of a plan's table, whatever kernel that names.
+    pub fn with(&self, kernel: &Kernel, entry: &str) -> Result<String, Error> {
+        let choices = entries(entry)?.into_values().next().unwrap_or_default();
         self.ptx(self.optimize(kernel, choices)?)
     }
 
     /// Also gives that code with counters in its guards, if it has any.
     pub fn as_built(&self, kernel: &Kernel) -> Result<(String, Option<String>), Error> {
-        let chosen = self.plan.kernels.get(&kernel.symbol).cloned();
-        let unit = self.optimize(kernel, chosen.unwrap_or_default())?;
+        let unit = self.optimize(kernel, self.saved.choices(kernel)?)?;
         let copy = unit.clone();
         let counting = counting::count_guards(copy.module()).then(|| self.ptx(copy));
         Ok((self.ptx(unit)?, counting.transpose()?))
@@ -89,16 +92,16 @@ impl<'a> Rebuilder<'a> {
     }
 
     /// The other kernels stay in the module, since launch facts depend on them.
-    fn optimize(&self, kernel: &Kernel, own: KernelChoices) -> Result<Unit, Error> {
-        let (unit, mut plan) = (parse(self.saved)?, self.plan.clone());
+    fn optimize(&self, kernel: &Kernel, own: Table) -> Result<Unit, Error> {
+        let (unit, mut entries) = (parse(self.saved)?, entries(&self.saved.header.plan)?);
         for other in defined_kernels(unit.module()) {
-            let untouched = KernelChoices {
-                optimize: Some(false),
-                ..KernelChoices::default()
-            };
-            plan.kernels.insert(other.name(), untouched);
+            entries.insert(other.name(), toml::toml! { optimize = false });
         }
-        plan.kernels.insert(kernel.symbol.clone(), own);
+        entries.insert(kernel.symbol.clone(), own);
+        let entries = toml::to_string(&Entries { kernel: entries });
+        let entries = entries.map_err(|error| Error::Plan(error.to_string()))?;
+        let plan = Choices::parse(&format!("{}{entries}", Choices::default()));
+        let plan = plan.map_err(Error::Plan)?;
         let request = Request {
             settings: &self.settings,
             plan: Some(&plan),
@@ -120,10 +123,25 @@ impl Saved {
         Ok(Kernel::all(parse(self)?.module()))
     }
 
-    /// The build's, with the entries for this file under their kernels' symbols.
-    pub fn plan(&self) -> Result<Choices, Error> {
-        Choices::parse(&self.header.plan).map_err(Error::Plan)
+    /// What the build's plan says of a kernel.
+    pub fn choices(&self, kernel: &Kernel) -> Result<Table, Error> {
+        let own = entries(&self.header.plan)?.remove(&kernel.symbol);
+        Ok(own.unwrap_or_default())
     }
+}
+
+/// A plan's tables, as its file has them.
+#[derive(Serialize, Deserialize)]
+struct Entries {
+    #[serde(default)]
+    kernel: BTreeMap<String, Table>,
+}
+
+fn entries(plan: &str) -> Result<BTreeMap<String, Table>, Error> {
+    let entries = toml::from_str::<Entries>(plan);
+    Ok(entries
+        .map_err(|error| Error::Plan(error.to_string()))?
+        .kernel)
 }
 
 /// Makes one kernel ready for the back end.

@@ -32,13 +32,35 @@ impl From<DriverError> for Error {
     }
 }
 
-pub fn open() -> Result<Arc<CudaContext>> {
+fn require_driver() -> Result<()> {
     // SAFETY: this only loads the system's driver library. cudarc panics on any call without it.
     if !unsafe { sys::is_culib_present() } {
         return Err(Error::NoGpu(
             "the CUDA driver (libcuda.so.1) is not installed".into(),
         ));
     }
+    Ok(())
+}
+
+/// The name and the compute capability of the first device. It makes no context, which could keep
+/// another process off the device.
+pub fn first_device() -> Result<(String, [i32; 2])> {
+    use sys::CUdevice_attribute::*;
+    require_driver()?;
+    let ask = || {
+        result::init()?;
+        let device = result::device::get(0)?;
+        // SAFETY: the driver has just given this device.
+        let attribute = |which| unsafe { result::device::get_attribute(device, which) };
+        let major = attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)?;
+        let minor = attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?;
+        Ok((result::device::get_name(device)?, [major, minor]))
+    };
+    ask().map_err(|error| Error::NoGpu(describe(error)))
+}
+
+pub fn open() -> Result<Arc<CudaContext>> {
+    require_driver()?;
     CudaContext::new(0).map_err(|error| Error::NoGpu(describe(error)))
 }
 

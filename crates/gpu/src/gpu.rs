@@ -25,6 +25,15 @@ pub struct Card {
     pub arch: String,
 }
 
+impl Card {
+    /// The first device that `CUDA_VISIBLE_DEVICES` leaves visible.
+    pub fn first() -> Result<Card> {
+        let (name, [major, minor]) = driver::first_device()?;
+        let arch = format!("sm_{major}{minor}");
+        Ok(Card { name, arch })
+    }
+}
+
 /// The first device that `CUDA_VISIBLE_DEVICES` leaves visible.
 pub struct Gpu {
     support: LoadedModule,
@@ -44,14 +53,10 @@ pub(crate) struct Mismatch {
 impl Gpu {
     pub fn open() -> Result<Self> {
         let context = driver::open()?;
-        let (major, minor) = context.compute_capability()?;
         Ok(Self {
             support: LoadedModule::new(&context, include_bytes!("support.ptx"))?.0,
             tally: Memory::new(16)?,
-            card: Card {
-                name: context.name()?,
-                arch: format!("sm_{major}{minor}"),
-            },
+            card: Card::first()?,
             context,
             _one_thread: PhantomData,
         })

@@ -4,6 +4,7 @@
 
 mod compile;
 mod input;
+mod measure;
 mod names;
 mod program;
 mod report;
@@ -47,6 +48,13 @@ enum Command {
     /// Time variants of each kernel on the GPU, and write the best as a plan
     #[command(after_help = tune::EXAMPLES)]
     Tune(tune::Arguments),
+    /// Run a program, and compare its kernels with stock on its own launches
+    #[command(after_help = measure::EXAMPLES)]
+    Measure(measure::Arguments),
+    #[command(name = measure::worker::SUBCOMMAND, hide = true)]
+    BuildSaved(measure::worker::Arguments),
+    #[command(skip)]
+    TuneProgram(tune::program::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -59,13 +67,18 @@ fn main() -> ExitCode {
         exit(1)
     }));
     driver::start_logging();
-    let outcome = match Command::parse() {
-        Command::Compile(arguments) => compile::run(&arguments),
-        Command::Report(arguments) => report::run(&arguments),
-        Command::Tune(arguments) => tune::run(&arguments),
-    };
+    let success = |()| ExitCode::SUCCESS;
+    let outcome =
+        match tune::program::Arguments::find().map_or_else(Command::parse, Command::TuneProgram) {
+            Command::Compile(arguments) => compile::run(&arguments).map(success),
+            Command::Report(arguments) => report::run(&arguments).map(success),
+            Command::Tune(arguments) => tune::run(&arguments).map(success),
+            Command::TuneProgram(arguments) => tune::program::run(&arguments),
+            Command::Measure(arguments) => measure::run(&arguments),
+            Command::BuildSaved(arguments) => measure::worker::run(&arguments).map(success),
+        };
     match outcome {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(code) => code,
         Err(error) => {
             eprintln!("error: {error:#}");
             ExitCode::FAILURE

@@ -6,14 +6,14 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use anyhow::{Context, Error, Result};
+use anyhow::Result;
 use ptx_load_opt::options::Settings;
-use ptx_load_opt::plan::choices::{Choices, KernelChoices};
-use ptx_load_opt::{Output, Pointer};
+use ptx_load_opt::{Output, Plan, Pointer};
 use ptx_load_opt_timer::{
-    Budget, Candidate, Folder, Kernel, Manifest, Measured, judge, progress_bar,
+    Budget, Candidate, Folder, Kernel, Manifest, Measured, Record, judge, progress_bar,
 };
 
+use super::choices::Choices;
 use super::search::{self, Search, Tried};
 use crate::program::Program;
 
@@ -30,7 +30,7 @@ pub struct Subject {
 }
 
 /// Choices for some subjects, by their position.
-type Run<'a> = Vec<(usize, &'a KernelChoices)>;
+type Run<'a> = Vec<(usize, &'a Choices)>;
 
 pub struct Builder<'a> {
     pub program: &'a Program,
@@ -45,45 +45,40 @@ pub struct Builder<'a> {
     pub compiled: Mutex<HashMap<String, String>>,
 }
 
-/// Reads back what [`Subject::candidate`] wrote.
-fn choices_of(candidate: &Candidate) -> Result<KernelChoices> {
-    let plan = Choices::parse(&format!("{}{}", Choices::default(), candidate.entry))
-        .map_err(Error::msg)?;
-    plan.kernels
-        .into_values()
-        .next()
-        .context("a candidate has no choices")
-}
-
 /// The choices that a search goes on from.
-pub fn best_choices(kernel: &Kernel, measured: &Measured) -> Result<KernelChoices> {
+pub fn best_choices(kernel: &Kernel, measured: &Measured) -> Result<Choices> {
     let chosen = measured
         .record(kernel)
         .map(|record| judge::chosen(kernel, record));
     chosen
         .filter(|chosen| chosen.complexity > 0)
-        .map_or(Ok(KernelChoices::default()), choices_of)
+        .map_or(Ok(Choices::default()), |chosen| {
+            Choices::parse(&chosen.entry)
+        })
+}
+
+pub fn tried(kernel: &Kernel, record: Option<&Record>) -> Result<Vec<Tried>> {
+    let tried = |candidate: &Candidate| {
+        Ok(Tried {
+            choices: Choices::parse(&candidate.entry)?,
+            ptx: candidate.ptx.clone(),
+            speed_up: record.and_then(|record| record.screened.get(&candidate.ptx).copied()),
+        })
+    };
+    kernel.candidates.iter().map(tried).collect()
 }
 
 impl Subject {
-    pub fn candidate(&self, choices: &KernelChoices, ptx: String) -> Candidate {
-        let mut settings: Vec<String> = choices
-            .settings()
-            .map(|(name, value)| format!("{name}={value}"))
-            .collect();
+    pub fn candidate(&self, choices: &Choices, ptx: String) -> Candidate {
+        let own = choices.of(None).into_iter();
+        let mut settings = Vec::from_iter(own.map(|(key, value)| format!("{key}={value}")));
         for pointer in &self.pointers {
             let prefix = pointer.name.trim_start_matches("argument ");
-            let own = choices
-                .arguments
-                .get(&pointer.key())
-                .into_iter()
-                .flat_map(|argument| argument.settings());
-            settings.extend(
-                own.map(|(name, value)| format!("{prefix}.{name}={value}").replace('"', "")),
-            );
+            let spell = |(key, value)| format!("{prefix}.{key}={value}").replace('"', "");
+            settings.extend(choices.of(Some(pointer.key())).into_iter().map(spell));
         }
         let (summary, complexity) = match settings.len() {
-            _ if *choices == search::stock() => ("stock".to_owned(), 0),
+            _ if *choices == Choices::stock() => ("stock".to_owned(), 0),
             0 => ("default".to_owned(), 1),
             count => (settings.join(" "), count + 1),
         };
@@ -99,27 +94,16 @@ impl Subject {
         &self,
         kernel: &Kernel,
         measured: &Measured,
-        best: &KernelChoices,
-    ) -> Result<Vec<KernelChoices>> {
+        best: &Choices,
+    ) -> Result<Vec<Choices>> {
         let record = measured.record(kernel);
         if record.is_some_and(|record| record.unchecked.is_some()) {
             return Ok(Vec::new());
         }
-        let tried = |candidate: &Candidate| {
-            Ok(Tried {
-                choices: choices_of(candidate)?,
-                ptx: candidate.ptx.clone(),
-                speed_up: record.and_then(|record| record.screened.get(&candidate.ptx).copied()),
-            })
-        };
-        let tried = kernel
-            .candidates
-            .iter()
-            .map(tried)
-            .collect::<Result<Vec<_>>>()?;
         Ok(Search {
             pointers: &self.pointers,
-            tried: &tried,
+            tried: &tried(kernel, record)?,
+            deepest: search::deepest(None),
             best,
         }
         .proposals())
@@ -132,7 +116,7 @@ impl Builder<'_> {
     pub fn extend(
         &self,
         manifest: &mut Manifest,
-        best: &[KernelChoices],
+        best: &[Choices],
         budget: Budget,
     ) -> Result<bool> {
         let measured = self.folder.measured()?;
@@ -203,35 +187,29 @@ impl Builder<'_> {
     }
 
     /// One candidate for each entry of `run`.
-    pub fn build(&self, run: &[(usize, &KernelChoices)]) -> Result<Vec<Candidate>> {
-        let mut plan = Choices::default();
-        plan.kernels.extend(
-            self.symbols
-                .iter()
-                .map(|symbol| (symbol.clone(), search::stock())),
-        );
-        for &(position, choices) in run {
-            plan.kernels
-                .insert(self.subjects[position].symbol.clone(), choices.clone());
+    pub fn build(&self, run: &[(usize, &Choices)]) -> Result<Vec<Candidate>> {
+        let (stock, mut plan) = (Choices::stock(), Plan::default().to_string());
+        for symbol in self.symbols {
+            let mut entries = run.iter();
+            let own = entries.find(|(position, _)| self.subjects[*position].symbol == *symbol);
+            plan += &own.map_or(&stock, |(_, choices)| choices).entry(symbol);
         }
-        self.split(
-            &self.program.optimize(self.settings, Some(&plan.into()))?,
-            run,
-        )
+        let output = self.program.optimize(self.settings, Some(&plan.parse()?))?;
+        self.split(&output, run)
     }
 
     /// Each kernel as it is without the optimizer, to check all other candidates against.
     pub fn stock(&self) -> Result<Vec<Candidate>> {
-        self.split(&self.program.stock()?, &self.for_all(&search::stock()))
+        self.split(&self.program.stock()?, &self.for_all(&Choices::stock()))
     }
 
-    pub fn for_all<'c>(&self, choices: &'c KernelChoices) -> Run<'c> {
+    pub fn for_all<'c>(&self, choices: &'c Choices) -> Run<'c> {
         (0..self.subjects.len())
             .map(|position| (position, choices))
             .collect()
     }
 
-    fn split(&self, output: &Output, run: &[(usize, &KernelChoices)]) -> Result<Vec<Candidate>> {
+    fn split(&self, output: &Output, run: &[(usize, &Choices)]) -> Result<Vec<Candidate>> {
         let mut candidates = Vec::new();
         for &(position, choices) in run {
             let subject = &self.subjects[position];
@@ -253,7 +231,7 @@ impl Builder<'_> {
 }
 
 /// Comments name blocks, and would make the same code look different.
-fn without_comments(ptx: &str) -> String {
+pub fn without_comments(ptx: &str) -> String {
     let lines = ptx.lines().filter_map(|line| match line.contains('"') {
         true => Some(line),
         false => line

@@ -1,6 +1,8 @@
 //! `ptx-load-opt tune`: builds candidates and has them timed, in rounds, until none is left to try.
 
 mod build;
+mod choices;
+pub mod program;
 mod search;
 
 use std::num::NonZero;
@@ -8,22 +10,28 @@ use std::path::PathBuf;
 use std::{env, fs, thread};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use ptx_load_opt::Plan;
 use ptx_load_opt::options::Ptxas;
-use ptx_load_opt::plan::choices::{Choices, KernelChoices};
 use ptx_load_opt_gpu::launch::Launch;
 use ptx_load_opt_timer::{
-    Budget, Folder, Kernel, Launches, Manifest, Timer, TimingOptions, files, judge, publish,
+    Budget, Folder, Kernel, Launches, Manifest, Timer, TimingOptions, files, judge, plan_file,
+    publish,
 };
 
 use crate::input::{self, Language};
 use crate::names;
 use crate::program::{Program, Request};
+pub use build::without_comments;
 use build::{Builder, Subject, best_choices};
+use choices::Choices;
 
 /// The share of the remaining budget that a round may spend on building.
 const BUILD_SHARE: f64 = 0.6;
 
 pub const EXAMPLES: &str = "\
+With no file, tune works on the launches of a whole program; `tune --help --` lists its options:
+  ptx-load-opt tune -- ./app ARGS
+
 A launch file gives each kernel's grid, block and arguments:
   version 1
   matvec: 32, 256, [f32(8192), f32(8192*8192), f32(8192), 8192]
@@ -41,7 +49,7 @@ pub struct Arguments {
     /// A launch file, or CUDA source with //@ lines [default: the input]
     #[arg(long, value_name = "FILE")]
     launches: Option<PathBuf>,
-    /// Only these kernels
+    /// Only these kernels; * stands for any text
     #[arg(long, value_name = "NAME")]
     kernel: Vec<String>,
     /// Where candidates and measurements are kept [default: the input's name, with .tune]
@@ -107,6 +115,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         settings.options.plan.is_none(),
         "tune makes a plan of its own; remove the option plan="
     );
+    settings.save = None;
     let launches = arguments.launches()?;
     let timer = match arguments.build_only {
         true => None,
@@ -120,6 +129,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
                 &timing.output,
                 inputs.into_iter().flatten().map(PathBuf::as_path),
             )?;
+            plan_file::check(&timing.output)?;
             let advice =
                 "To time on another machine, add --build-only and run ptx-load-opt-time there.";
             Some(Timer::open(timing).map_err(|error| anyhow!("{error}\n{advice}"))?)
@@ -226,7 +236,7 @@ fn resume(
     builder: &Builder,
     launches: Launches,
     launches_of: &[Vec<Launch>],
-) -> Result<(Manifest, Vec<KernelChoices>)> {
+) -> Result<(Manifest, Vec<Choices>)> {
     let Builder {
         program,
         settings,
@@ -238,13 +248,11 @@ fn resume(
     let best = |subject: &Subject| {
         let mut kernels = old.iter().flat_map(|old| &old.kernels);
         let kernel = kernels.find(|kernel| kernel.symbol == names::in_ptx(&subject.symbol));
-        let mut choices = kernel.map_or(Ok(KernelChoices::default()), |kernel| {
+        let mut choices = kernel.map_or(Ok(Choices::default()), |kernel| {
             best_choices(kernel, &measured)
         })?;
         // The kernel's parameters may have changed since.
-        choices
-            .arguments
-            .retain(|key, _| subject.pointers.iter().any(|pointer| pointer.key() == *key));
+        choices.retain_arguments(|key| subject.pointers.iter().any(|it| it.key() == key));
         Ok(choices)
     };
     let best = subjects.iter().map(best).collect::<Result<Vec<_>>>()?;
@@ -266,7 +274,7 @@ fn resume(
         other => other,
     };
 
-    let defaults = builder.build(&builder.for_all(&KernelChoices::default()))?;
+    let defaults = builder.build(&builder.for_all(&Choices::default()))?;
     let pairs = builder.stock()?.into_iter().zip(defaults);
     let mut kernels = Vec::new();
     for ((subject, own), (stock, default)) in subjects.iter().zip(launches_of).zip(pairs) {
@@ -291,7 +299,7 @@ fn resume(
     }
     let manifest = Manifest {
         fingerprint,
-        empty_plan: Choices::default().to_string(),
+        empty_plan: Plan::default().to_string(),
         launches,
         kernels,
     };

@@ -4,94 +4,92 @@
 //! against L2 prefetch size, which matter most and depend on each other. Then every single change
 //! to the best choices so far and, once those are timed, the changes that gained, together.
 
-use ptx_load_opt::plan::choices::{ArgumentChoices, Eviction, KernelChoices};
+use ptx_load_opt::{Access, Pointer};
+use ptx_load_opt_measure::Launches;
 use ptx_load_opt_timer::judge::LEAST_NOISE;
 
-use ptx_load_opt::{Access, Pointer};
+use super::choices::{Choices, DEPTH, DISTANCE, GUARD, L2_PREFETCH, Setting, WIDTH};
+use super::choices::{OF_ARGUMENT, OF_KERNEL};
 
-const DEPTHS: [u32; 6] = [4, 8, 16, 2, 32, 1];
-const L2_SIZES: [u32; 3] = [256, 0, 128];
-const DISTANCES: [u32; 4] = [0, 1, 2, 4];
-const WIDTHS: [u32; 3] = [128, 64, 32];
-const EVICTIONS: [Eviction; 4] = [
-    Eviction::Normal,
-    Eviction::NoAllocate,
-    Eviction::First,
-    Eviction::Last,
-];
+/// The deepest batch for a launch that may fill the GPU.
+const DEEP: f64 = 32.0;
+/// Registers cost a launch nothing if it takes no more than this share of the GPU.
+const SMALL_LAUNCH: f64 = 0.25;
 
 /// Choices that have been built.
 pub struct Tried {
-    pub choices: KernelChoices,
+    pub choices: Choices,
     /// Names its code.
     pub ptx: String,
     pub speed_up: Option<f64>,
 }
 
-pub fn stock() -> KernelChoices {
-    KernelChoices {
-        optimize: Some(false),
-        ..KernelChoices::default()
+/// The deepest batch that can pay, given what is known of the launches.
+pub fn deepest(launches: Option<Launches>) -> f64 {
+    let Some(Launches { trips, fullness }) = launches else {
+        return DEEP;
+    };
+    let trips = trips.unwrap_or(f64::INFINITY);
+    match fullness <= SMALL_LAUNCH {
+        true => trips,
+        false => trips.min(DEEP),
     }
 }
 
+/// For an argument or else the kernel: a value, or else the plugin's own choice.
 #[derive(Clone, Copy)]
-enum Change<'a> {
-    Guard(Option<bool>),
-    Depth(Option<u32>),
-    L2Prefetch(&'a Pointer, Option<u32>),
-    Distance(&'a Pointer, Option<u32>),
-    Eviction(&'a Pointer, Option<Eviction>),
-    Width(&'a Pointer, Option<u32>),
-    Nc(&'a Pointer, Option<bool>),
-}
+struct Change<'a>(Option<&'a Pointer>, Setting, Option<&'static str>);
 
-fn changed(base: &KernelChoices, changes: &[Change]) -> KernelChoices {
-    fn argument<'a>(choices: &'a mut KernelChoices, pointer: &Pointer) -> &'a mut ArgumentChoices {
-        choices.arguments.entry(pointer.key()).or_default()
-    }
+const GUARDED: Change = Change(None, GUARD, Some("true"));
+
+fn changed(base: &Choices, changes: &[Change]) -> Choices {
     let mut new = base.clone();
-    for &change in changes {
-        match change {
-            Change::Guard(guard) => new.guard = guard,
-            Change::Depth(depth) => new.depth = depth,
-            Change::L2Prefetch(pointer, bytes) => argument(&mut new, pointer).l2_prefetch = bytes,
-            Change::Distance(pointer, batches) => {
-                argument(&mut new, pointer).prefetch_distance = batches
-            }
-            Change::Eviction(pointer, priority) => argument(&mut new, pointer).eviction = priority,
-            Change::Width(pointer, bits) => argument(&mut new, pointer).width = bits,
-            Change::Nc(pointer, nc) => argument(&mut new, pointer).nc = nc,
-        }
+    for &Change(pointer, (key, _), value) in changes {
+        new.set(pointer.map(Pointer::key), key, value);
     }
-    new.arguments
-        .retain(|_, choices| *choices != ArgumentChoices::default());
     new
-}
-
-/// The plugin's own choice, then these.
-fn settings<T>(values: impl IntoIterator<Item = T>) -> impl Iterator<Item = Option<T>> {
-    [None].into_iter().chain(values.into_iter().map(Some))
 }
 
 pub struct Search<'a> {
     pub pointers: &'a [Pointer],
     pub tried: &'a [Tried],
     /// The choices to improve on.
-    pub best: &'a KernelChoices,
+    pub best: &'a Choices,
+    pub deepest: f64,
 }
 
 impl<'a> Search<'a> {
+    /// What every kernel needs, in this order.
+    pub fn essentials(&self) -> Vec<Choices> {
+        self.untried([Choices::stock(), Choices::default()].into_iter())
+    }
+
+    fn opening(&self) -> Vec<Choices> {
+        let guards = self.values(None, GUARD);
+        let guards = guards.map(|guard| changed(&Choices::default(), &[guard]));
+        let essentials = self.essentials().into_iter();
+        self.untried(essentials.chain(guards).chain([self.best.clone()]))
+    }
+
+    /// A short first round for a whole program: each change to the kernel, or to all that it reads,
+    /// by itself. Building it may lead to more.
+    pub fn broad(&self) -> Vec<Choices> {
+        let opening = self.opening();
+        if !opening.is_empty() {
+            return opening;
+        }
+        let alone = self.kernel_changes().map(|change| vec![change]);
+        let to_all = [(L2_PREFETCH, "256"), (L2_PREFETCH, "0"), (DISTANCE, "2")];
+        let to_all = to_all.map(|(setting, value)| self.for_reads(setting, |_| value));
+        let steps: Vec<_> = alone.chain(to_all).collect();
+        let bases = self.bases();
+        let all = steps.iter();
+        self.untried(all.flat_map(|step| bases.iter().map(|base| changed(base, step))))
+    }
+
     /// What to build next, the likeliest first. Building it may lead to more.
-    pub fn proposals(&self) -> Vec<KernelChoices> {
-        let guards = [true, false]
-            .map(|guard| changed(&KernelChoices::default(), &[Change::Guard(Some(guard))]));
-        let opening = self.untried(
-            [stock(), KernelChoices::default()]
-                .into_iter()
-                .chain(guards)
-                .chain([self.best.clone()]),
-        );
+    pub fn proposals(&self) -> Vec<Choices> {
+        let opening = self.opening();
         if !opening.is_empty() {
             return opening;
         }
@@ -107,11 +105,11 @@ impl<'a> Search<'a> {
         )
     }
 
-    fn find(&self, choices: &KernelChoices) -> Option<&Tried> {
+    fn find(&self, choices: &Choices) -> Option<&Tried> {
         self.tried.iter().find(|tried| tried.choices == *choices)
     }
 
-    fn untried(&self, all: impl Iterator<Item = KernelChoices>) -> Vec<KernelChoices> {
+    fn untried(&self, all: impl Iterator<Item = Choices>) -> Vec<Choices> {
         let mut untried = Vec::new();
         for choices in all {
             if self.find(&choices).is_none() && !untried.contains(&choices) {
@@ -127,70 +125,84 @@ impl<'a> Search<'a> {
             .filter(|pointer| pointer.access.reads())
     }
 
-    fn grid(&self) -> Vec<KernelChoices> {
-        let default = KernelChoices::default();
-        let guarded = changed(&default, &[Change::Guard(Some(true))]);
+    /// The plugin's own choices, and those with every guard if that is other code.
+    fn bases(&self) -> Vec<Choices> {
+        let default = Choices::default();
+        let guarded = changed(&default, &[GUARDED]);
         let code = |choices| self.find(choices).map(|tried| &tried.ptx);
-        let bases = if code(&guarded) == code(&default) {
-            vec![&default]
+        if code(&guarded) == code(&default) {
+            vec![default]
         } else {
-            vec![&default, &guarded]
-        };
+            vec![default, guarded]
+        }
+    }
 
-        let sizes = |size_of: &dyn Fn(&Pointer) -> u32| -> Vec<Change> {
-            self.read()
-                .map(|pointer| Change::L2Prefetch(pointer, Some(size_of(pointer))))
-                .collect()
-        };
+    fn for_reads(
+        &self,
+        setting: Setting,
+        value: impl Fn(&Pointer) -> &'static str,
+    ) -> Vec<Change<'a>> {
+        let change = |pointer| Change(Some(pointer), setting, Some(value(pointer)));
+        self.read().map(change).collect()
+    }
+
+    fn grid(&self) -> Vec<Choices> {
         let mut patterns = vec![Vec::new()];
-        patterns.extend(L2_SIZES.map(|bytes| sizes(&|_| bytes)));
-        patterns.extend(
-            self.read()
-                .map(|only| sizes(&|pointer| if pointer == only { 256 } else { 0 })),
-        );
+        let sizes = L2_PREFETCH.1.iter();
+        patterns.extend(sizes.map(|&bytes| self.for_reads(L2_PREFETCH, |_| bytes)));
+        let only = |one| self.for_reads(L2_PREFETCH, |it| if it == one { "256" } else { "0" });
+        patterns.extend(self.read().map(only));
 
-        let mut grid = Vec::new();
+        let (bases, mut grid) = (self.bases(), Vec::new());
         for pattern in &patterns {
-            for depth in settings(DEPTHS) {
-                grid.extend(
-                    bases
-                        .iter()
-                        .map(|base| changed(&changed(base, pattern), &[Change::Depth(depth)])),
-                );
+            for depth in self.values(None, DEPTH) {
+                let of = |base| changed(&changed(base, pattern), &[depth]);
+                grid.extend(bases.iter().map(of));
             }
         }
         grid
     }
 
+    /// The plugin's own choice, then each value that can pay.
+    fn values(
+        &self,
+        pointer: Option<&'a Pointer>,
+        setting: Setting,
+    ) -> impl Iterator<Item = Change<'a>> {
+        let is_too_deep = |value: &str| value.parse().is_ok_and(|depth: f64| depth > self.deepest);
+        let values = setting.1.iter().copied();
+        let values = values.filter(move |value| setting != DEPTH || !is_too_deep(value));
+        let all = [None].into_iter().chain(values.map(Some));
+        all.map(move |value| Change(pointer, setting, value))
+    }
+
+    fn kernel_changes(&self) -> impl Iterator<Item = Change<'a>> {
+        OF_KERNEL.iter().flat_map(|&each| self.values(None, each))
+    }
+
     fn changes(&self) -> Vec<Change<'a>> {
-        let mut changes = Vec::from_iter(settings([true, false]).map(Change::Guard));
-        changes.extend(settings(DEPTHS).map(Change::Depth));
-        for pointer in self.read() {
-            changes.extend(settings(L2_SIZES).map(|bytes| Change::L2Prefetch(pointer, bytes)));
-            changes.extend(settings(DISTANCES).map(|batches| Change::Distance(pointer, batches)));
-            changes.extend(settings(EVICTIONS).map(|priority| Change::Eviction(pointer, priority)));
-            changes.extend(settings([false, true]).map(|nc| Change::Nc(pointer, nc)));
-        }
-        for pointer in self
-            .pointers
-            .iter()
-            .filter(|pointer| pointer.access != Access::Unused)
-        {
-            changes.extend(settings(WIDTHS).map(|bits| Change::Width(pointer, bits)));
+        let mut changes = Vec::from_iter(self.kernel_changes());
+        for pointer in self.pointers {
+            // Only the width matters to stores.
+            let applies = |&&setting: &&Setting| match setting == WIDTH {
+                true => pointer.access != Access::Unused,
+                false => pointer.access.reads(),
+            };
+            let settings = OF_ARGUMENT.iter().filter(applies);
+            changes.extend(settings.flat_map(|&setting| self.values(Some(pointer), setting)));
         }
         changes
     }
 
     /// The two, three and more changes that gained most, together. They are measured from the
     /// best choices and from the plugin's own, since the best may have been found in the same timing.
-    fn combinations(&self) -> Vec<KernelChoices> {
-        let gain_of = |base: &KernelChoices, change: Change| {
+    fn combinations(&self) -> Vec<Choices> {
+        let gain_of = |base: &Choices, change: Change| {
             Some(self.find(&changed(base, &[change]))?.speed_up? / self.find(base)?.speed_up?)
         };
         let mut gains: Vec<(Change, f64)> = (self.changes().into_iter())
             .filter_map(|change| {
-                let gain =
-                    gain_of(self.best, change).or(gain_of(&KernelChoices::default(), change))?;
+                let gain = gain_of(self.best, change).or(gain_of(&Choices::default(), change))?;
                 (gain > 1.0 + LEAST_NOISE).then_some((change, gain))
             })
             .collect();
@@ -211,7 +223,7 @@ mod tests {
     use super::*;
 
     /// Searches until nothing is left to try, and returns the best choices and the number tried.
-    fn search(speed_up: impl Fn(&KernelChoices) -> f64) -> (KernelChoices, usize) {
+    fn search(speed_up: impl Fn(&Choices) -> f64) -> (Choices, usize) {
         let kernel = b"define ptx_kernel void @k(ptr %out, ptr %a, ptr %b, ptr %unused) {
             %x = load i32, ptr %a
             %y = load i32, ptr %b
@@ -221,12 +233,13 @@ mod tests {
         }";
         let input = Input::new(kernel, "k.ll", &Target::default()).unwrap();
         let pointers = &input.kernels()[0].pointers;
-        let (mut tried, mut best) = (Vec::new(), KernelChoices::default());
+        let (mut tried, mut best) = (Vec::new(), Choices::default());
         loop {
             let proposals = Search {
                 pointers,
                 tried: &tried,
                 best: &best,
+                deepest: DEEP,
             }
             .proposals();
             if proposals.is_empty() {
@@ -249,14 +262,17 @@ mod tests {
     #[test]
     fn finds_choices_that_pay_only_together_and_adds_those_that_pay_alone() {
         let (best, count) = search(|choices| {
-            let of = |key: &str| choices.arguments.get(key).copied().unwrap_or_default();
-            let together = choices.depth == Some(16)
-                && of("1").l2_prefetch == Some(256)
-                && of("2").l2_prefetch == Some(0);
+            let has = |argument: Option<&str>, key: &str, value: &str| {
+                let values = choices.of(argument.map(String::from));
+                values.contains(&(&key.into(), &value.into()))
+            };
+            let together = has(None, "depth", "16")
+                && has(Some("1"), "l2_prefetch", "256")
+                && has(Some("2"), "l2_prefetch", "0");
             let gains = [
                 together,
-                of("2").eviction == Some(Eviction::Last),
-                of("0").width == Some(64),
+                has(Some("2"), "eviction", "\"last\""),
+                has(Some("0"), "width", "64"),
             ];
             1.0 + gains.into_iter().filter(|&gained| gained).count() as f64
         });
@@ -269,7 +285,7 @@ mod tests {
     #[test]
     fn ends_after_one_round_where_nothing_matters() {
         let (best, count) = search(|_| 1.0);
-        assert_eq!(best, KernelChoices::default());
+        assert_eq!(best, Choices::default());
         assert!(count < 90, "{count}");
     }
 }
