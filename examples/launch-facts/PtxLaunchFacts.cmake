@@ -5,7 +5,8 @@
 # hold all code that names the program's kernels, functions or variables.
 #
 # Call it in the folder that defines the targets, after their sources are listed. Their C, C++ and
-# CUDA compilers must be the clang that the plugin was built for.
+# CUDA compilers must be the clang that the plugin was built for. If the variable
+# PTX_LAUNCH_FACTS_WORK_LIMIT is set, it replaces the analysis's limit on steps.
 
 # Run as a script, this file writes a header that changes exactly when the facts do. Each CUDA
 # source includes it, because neither the build tool nor ccache sees that the plugin reads FACTS.
@@ -74,6 +75,10 @@ function(ptx_launch_facts program)
   find_program(PTX_LOAD_OPT_LLVM_LINK llvm-link HINTS "${llvm_bin}" REQUIRED)
   find_program(PTX_LOAD_OPT_OPT opt HINTS "${llvm_bin}" REQUIRED)
   set(facts "${CMAKE_CURRENT_BINARY_DIR}/${program}.facts")
+  set(options "out=${program}.facts$<SEMICOLON>whole-program")
+  if(DEFINED PTX_LAUNCH_FACTS_WORK_LIMIT)
+    string(APPEND options "$<SEMICOLON>work-limit=${PTX_LAUNCH_FACTS_WORK_LIMIT}")
+  endif()
 
   foreach(target IN LISTS ARGV)
     get_target_property(is_separable ${target} CUDA_SEPARABLE_COMPILATION)
@@ -92,7 +97,7 @@ function(ptx_launch_facts program)
     COMMAND_EXPAND_LISTS VERBATIM)
   add_custom_command(OUTPUT "${facts}" BYPRODUCTS "${facts}.h"
     COMMAND "${PTX_LOAD_OPT_OPT}" "-load-pass-plugin=${PTX_LOAD_OPT_PLUGIN}" -disable-output
-      "-passes=ptx-launch-facts<out=${program}.facts$<SEMICOLON>whole-program>"
+      "-passes=ptx-launch-facts<${options}>"
       -pass-remarks-output=${program}.facts.yaml ${program}.host.bc
     COMMAND "${CMAKE_COMMAND}" "-DFACTS=${facts}" -P "${CMAKE_CURRENT_FUNCTION_LIST_FILE}"
     DEPENDS "${CMAKE_CURRENT_BINARY_DIR}/${program}.host.bc" "${PTX_LOAD_OPT_PLUGIN}"

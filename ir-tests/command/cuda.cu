@@ -6,6 +6,7 @@
 // RUN: %ptxas %t.ptx -o %t.cubin
 // RUN: %tool compile %s --options guards=never --whole-program -- -std=c++17 -DCOUNT=4 | %expect exported=all-nc
 // RUN: %tool compile %s --options guards=never --no-launch-sites -- -std=c++17 -DCOUNT=4 | %expect no-nc
+// RUN: %tool compile %s --options guards=never --work-limit 1 -- -std=c++17 -DCOUNT=4 | %expect no-nc
 //
 // RUN: %tool report %s --options guards=never -- -std=c++17 -DCOUNT=4 | FileCheck %s
 // CHECK:      hidden(float*, float const*)

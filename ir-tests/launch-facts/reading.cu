@@ -13,9 +13,9 @@
 // RUN: not %opt -disable-output -passes='ptx-load-opt<facts=empty>' device.ll 2>&1 | FileCheck %s --check-prefix=CUT
 // CUT: error: {{.*}}the facts file {{cut|empty}} is truncated, {{.*}}regenerate it with ptx-launch-facts
 
-// RUN: sed 's/^version = 1/version = 2/' good > newer
+// RUN: sed 's/^version = 2/version = 3/' good > newer
 // RUN: not %opt -disable-output -passes='ptx-load-opt<facts=newer>' device.ll 2>&1 | FileCheck %s --check-prefix=NEWER
-// NEWER: error: {{.*}}the facts file newer has version 2, which is newer than this plugin's version 1
+// NEWER: error: {{.*}}the facts file newer has version 3, which is newer than this plugin's version 2
 
 // RUN: sed 's/align = 256/align = 24/' good > edited
 // RUN: not %opt -disable-output -passes='ptx-load-opt<facts=edited>' device.ll 2>&1 | FileCheck %s --check-prefix=EDITED

@@ -5,9 +5,12 @@
 // RUN: FileCheck %s --match-full-lines --strict-whitespace < facts
 
 //      CHECK:# Written by ptx-launch-facts. Regenerate it whenever host code changes.
-// CHECK-NEXT:version = 1
+// CHECK-NEXT:version = 2
 //CHECK-EMPTY:
 // CHECK-NEXT:[kernel."copy"]
+// CHECK-NEXT:grid = 1
+// CHECK-NEXT:block = 1
+// CHECK-NEXT:threads = 1
 // CHECK-NEXT:parameters = [
 // CHECK-NEXT:  { bytes = 8, pointers = [0] },
 // CHECK-NEXT:  { bytes = 16, pointers = [8] },
@@ -28,7 +31,10 @@
 // RUN: not %opt -disable-output -passes='ptx-launch-facts' host.ll 2>&1 | FileCheck %s --check-prefix=NO-FILE
 // NO-FILE: name the file to write, as in ptx-launch-facts<out=FILE>
 // RUN: not %opt -disable-output -passes='ptx-launch-facts<out=facts;whole>' host.ll 2>&1 | FileCheck %s --check-prefix=OPTION
-// OPTION: unknown option 'whole'; the valid ones are out=FILE, whole-program
+// OPTION: unknown option 'whole'; the valid ones are out=FILE, whole-program, work-limit=N
+// RUN: not %opt -disable-output -passes='ptx-launch-facts<out=facts;work-limit=0>' host.ll 2>&1 | FileCheck %s --check-prefix=LIMIT
+// RUN: not %opt -disable-output -passes='ptx-launch-facts<out=facts;work-limit>' host.ll 2>&1 | FileCheck %s --check-prefix=LIMIT
+// LIMIT: option 'work-limit' needs a number of steps above 0; the default is 1000000
 // RUN: not %opt -disable-output -passes='ptx-launch-facts<out=absent/facts>' host.ll 2>&1 | FileCheck %s --check-prefix=FOLDER
 // FOLDER: cannot write the facts file absent/facts: No such file or directory
 // RUN: %device_ir %s -o - | not %opt -disable-output -passes='ptx-launch-facts<out=facts>' 2>&1 | FileCheck %s --check-prefix=DEVICE

@@ -192,6 +192,9 @@ pub(super) fn print(run: &Run<'_>) {
             },
             function.name()
         );
+        for (key, count) in run.launch_size(function).known() {
+            eprintln!("  {key}: at most {count}");
+        }
         for root in received(&memory) {
             let escapes = if memory.has_escaped(root) {
                 ", escapes"

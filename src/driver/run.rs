@@ -15,6 +15,7 @@ use crate::analysis::kernels::{Kernels, Target, is_optimizable};
 use crate::analysis::pressure::Pressure;
 use crate::analysis::rounding::{Fusions, is_fusable, rehearsal, twins, unrolling};
 use crate::analysis::summary::{Summaries, bottom_up, callees};
+use crate::launch::LaunchSize;
 use crate::llvm::{Function, Module, Snapshot, Workspace};
 use crate::plan::choices::KernelChoices;
 use crate::plan::cost::model::Model;
@@ -470,6 +471,12 @@ impl<'j> Run<'j> {
         );
         policy.tests_overlap &= self.job.stage != Stage::Widen;
         policy
+    }
+
+    /// How large the launch sites show a kernel's launches to be. It may guide costs, never legality.
+    pub fn launch_size(&self, kernel: Function) -> LaunchSize {
+        let known = self.job.facts.map(|file| file.launch_size(kernel));
+        known.unwrap_or_default()
     }
 
     pub fn switches(&self, _function: Function) -> Switches {

@@ -3,16 +3,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::io::Write;
+use std::num::NonZeroU64;
 use std::path::{Component, Path};
 
 use serde::Deserialize;
 
 use super::capture;
 use super::signature::{Signature, slot_name};
+use super::size::LaunchSize;
 use crate::analysis::given::{LaunchFacts, Slot};
 use crate::llvm::{Function, Value};
 
-const VERSION: u64 = 1;
+/// Version 2 added the sizes of launches.
+const VERSION: u64 = 2;
 const END: &str = "\n[end]\n";
 /// The most kernels that are searched for a store of one kernel's allocations.
 const MAX_RECEIVERS: usize = 256;
@@ -27,6 +30,7 @@ pub(super) struct KernelFacts {
     /// launched, so a device module's kernel of this name may be another.
     pub is_internal: bool,
     pub facts: LaunchFacts,
+    pub size: LaunchSize,
     /// The allocations that each slot may point into, numbered throughout the file.
     pub allocations: BTreeMap<Slot, BTreeSet<u32>>,
 }
@@ -58,6 +62,9 @@ struct StoredKernel {
     namesakes: bool,
     #[serde(default)]
     internal: bool,
+    grid: Option<NonZeroU64>,
+    block: Option<NonZeroU64>,
+    threads: Option<NonZeroU64>,
     parameters: Signature,
     #[serde(default)]
     pointer: BTreeMap<String, StoredPointer>,
@@ -105,6 +112,11 @@ impl StoredKernel {
             has_namesakes: self.namesakes,
             is_internal: self.internal,
             facts,
+            size: LaunchSize {
+                grid: self.grid,
+                block: self.block,
+                threads: self.threads,
+            },
             allocations,
         })
     }
@@ -136,7 +148,7 @@ impl FactsFile {
                 "is truncated, or is not a facts file: it lacks the last line '[end]'; {REGENERATE}"
             ));
         }
-        if version != Some(VERSION) {
+        if !matches!(version, Some(1..=VERSION)) {
             return Err(format!("states no known version; {REGENERATE}"));
         }
         let stored: StoredFile =
@@ -174,12 +186,23 @@ impl FactsFile {
         write().map_err(|error| format!("cannot write the facts file {}: {error}", path.display()))
     }
 
+    fn entry(&self, kernel: Function) -> Option<&KernelFacts> {
+        let is_namesake = (self.source.as_deref())
+            .is_some_and(|source| are_different_sources(source, &kernel.module().source_name()));
+        self.kernels.get(&kernel.name()).filter(|_| !is_namesake)
+    }
+
+    /// How large the launches of a device module's kernel are.
+    pub(crate) fn launch_size(&self, kernel: Function) -> LaunchSize {
+        let entry = self.entry(kernel);
+        let entry = entry.filter(|_| !is_address_used(kernel.as_value()));
+        entry.map(|entry| entry.size).unwrap_or_default()
+    }
+
     /// The facts for a kernel of a device module. An error means that the file is out of date.
     pub fn for_kernel(&self, kernel: Function) -> Result<Option<LaunchFacts>, String> {
         let name = kernel.name();
-        let is_namesake = (self.source.as_deref())
-            .is_some_and(|source| are_different_sources(source, &kernel.module().source_name()));
-        let Some(entry) = self.kernels.get(&name).filter(|_| !is_namesake) else {
+        let Some(entry) = self.entry(kernel) else {
             return Ok(None);
         };
         let signature = Signature::of_device_kernel(kernel);
@@ -268,6 +291,9 @@ impl fmt::Display for KernelFacts {
         if self.is_internal {
             writeln!(out, "internal = true")?;
         }
+        for (key, count) in self.size.known() {
+            writeln!(out, "{key} = {count}")?;
+        }
         writeln!(out, "parameters = [")?;
         for parameter in &self.signature.0 {
             match (parameter.bytes, &parameter.pointers[..]) {
@@ -316,10 +342,13 @@ mod tests {
     use super::*;
 
     const SAMPLE: &str = r#"# Written by ptx-launch-facts. Regenerate it whenever host code changes.
-version = 1
+version = 2
 source = "a.cu"
 
 [kernel."_Z1k"]
+grid = 64
+block = 256
+threads = 8192
 parameters = [
   { bytes = 8, pointers = [0] },
   { bytes = 4 },
@@ -353,8 +382,8 @@ pointer."2+16" = { allocations = [], align = 1, confined = false, distinct = [] 
 
     #[test]
     fn a_newer_version_is_named_whatever_follows() {
-        let error = FactsFile::parse("version = 2\nnew syntax").unwrap_err();
-        assert!(error.contains("version 2"), "{error}");
+        let error = FactsFile::parse("version = 3\nnew syntax").unwrap_err();
+        assert!(error.contains("version 3"), "{error}");
     }
 
     #[test]
@@ -364,6 +393,7 @@ pointer."2+16" = { allocations = [], align = 1, confined = false, distinct = [] 
             (r#"["2+8"]"#, r#"["1"]"#),
             (r#"["2+8"]"#, r#"["0"]"#),
             ("confined", "confirmed"),
+            ("block = 256", "block = 0"),
         ] {
             let error = FactsFile::parse(&SAMPLE.replace(old, new)).unwrap_err();
             assert!(error.contains("malformed"), "{new}: {error}");

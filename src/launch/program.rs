@@ -9,6 +9,8 @@ use crate::llvm::{Function, Module, Place, Value};
 
 pub struct Program {
     pub module: Module,
+    /// The steps that one attempt to trace it may take.
+    pub work_limit: usize,
     pub stubs: IndexMap<Function, Stub>,
     pub main: Option<Function>,
     /// The symbols that unseen code can name.
@@ -24,7 +26,7 @@ pub struct Program {
 }
 
 impl Program {
-    pub fn new(module: Module, is_whole: bool) -> Program {
+    pub fn new(module: Module, is_whole: bool, work_limit: usize) -> Program {
         let stubs = stubs::find(module);
         let main = module.function("main").filter(|main| main.has_final_body());
         let (mut visible, mut variables) = (Vec::new(), Vec::new());
@@ -79,6 +81,7 @@ impl Program {
                 referring_to,
             ),
             module,
+            work_limit,
             stubs,
             main,
             visible,

@@ -6,7 +6,8 @@ use super::api;
 use super::explain::{self, Places};
 use super::file::{self, KernelFacts};
 use super::program::Program;
-use super::trace::{self, Cause, Launch, MAX_POINTERS, ObjectId, Pointer, Stop, Trace, WORK_LIMIT};
+use super::size::LaunchSize;
+use super::trace::{self, Cause, Launch, MAX_POINTERS, ObjectId, Pointer, Stop, Trace};
 use crate::analysis::given::{LaunchFacts, Slot};
 use crate::llvm::{Function, Value};
 use crate::remarks::{Remark, RemarkKind, Remarks};
@@ -16,6 +17,7 @@ const MAX_HIDDEN_LAUNCHES: usize = 8;
 const MAX_SHARED_PAIRS: usize = 64;
 
 const WHOLE_PROGRAM: &str = "llvm-link all host IR and add the option whole-program";
+const RAISE_LIMIT: &str = "raise it with work-limit=N";
 
 /// The stubs that share one device name. Internal kernels of different files can, and then only
 /// what holds for all of them is recorded.
@@ -53,24 +55,32 @@ fn report_hidden_launches(hidden: &[api::HiddenLaunch], kernel: &Kernel, remarks
     }
 }
 
-fn trace_or_explain(program: &Program, places: &Places) -> Result<Trace, String> {
+/// The remark is for every kernel.
+fn trace_or_explain(program: &Program, places: &Places) -> Result<Trace, Box<Remark>> {
     if program.module.pointer_bits(0) != 64 {
-        return Err("the host's pointers do not have 64 bits".to_owned());
+        return Err(no_facts("the host's pointers do not have 64 bits").into());
     }
-    trace::trace(program).map_err(|stop| match stop {
-        Stop::WorkLimit => format!("the analysis reached its work limit of {WORK_LIMIT} steps"),
-        Stop::Reentry(call) => format!("{} can return more than once", places.call(call)),
-    })
+    let explain = |stop| match stop {
+        Stop::WorkLimit => {
+            let limit = program.work_limit;
+            no_facts(&format!(
+                "the analysis reached its work limit of {limit} steps"
+            ))
+            .with_remedy(Some(RAISE_LIMIT))
+        }
+        Stop::Reentry(call) => {
+            no_facts(&format!("{} can return more than once", places.call(call)))
+        }
+    };
+    trace::trace(program).map_err(|stop| explain(stop).into())
 }
 
 fn report_savings(program: &Program, trace: &Trace, remarks: &mut Remarks) {
     let mut report = |function: Function, saving: &str| {
-        let message = format!("{saving}, to stay within the work limit of {WORK_LIMIT} steps");
-        remarks.emit(
-            function,
-            None,
-            Remark::new(RemarkKind::Missed, "WorkLimit", message),
-        );
+        let limit = program.work_limit;
+        let message = format!("{saving}, to stay within the work limit of {limit} steps");
+        let remark = Remark::new(RemarkKind::Missed, "WorkLimit", message);
+        remarks.emit(function, None, remark.with_remedy(Some(RAISE_LIMIT)));
     };
     for &function in &trace.savings.abandoned {
         report(
@@ -111,8 +121,8 @@ pub fn prove(program: &Program, remarks: &mut Remarks) -> BTreeMap<String, Kerne
     let places = Places::default();
     let trace = match trace_or_explain(program, &places) {
         Ok(trace) => trace,
-        Err(reason) => {
-            (kernels.values()).for_each(|kernel| kernel.remark(remarks, None, no_facts(&reason)));
+        Err(remark) => {
+            (kernels.values()).for_each(|kernel| kernel.remark(remarks, None, (*remark).clone()));
             return BTreeMap::new();
         }
     };
@@ -282,8 +292,10 @@ impl Prover<'_> {
                 Remark::new(RemarkKind::Done, "LaunchFacts", message),
             );
         }
+        let sizes = kernel.launches.iter().map(|launch| launch.size);
         KernelFacts {
             signature,
+            size: sizes.reduce(LaunchSize::largest).unwrap_or_default(),
             has_namesakes: kernel.stubs.len() > 1,
             is_internal: self.is_linked && kernel.stubs[0].as_value().is_module_private(),
             facts,

@@ -149,6 +149,12 @@ impl Value {
             .then(|| unsafe { LLVMConstIntGetSExtValue(self.0) })
     }
 
+    /// An element of a constant array of plain numbers, which has no operands.
+    pub(crate) fn data_element(self, index: u32) -> Option<Value> {
+        let is_data = self.is(LLVMIsAConstantDataArray);
+        Value::new(is_data.then(|| unsafe { LLVMGetAggregateElement(self.0, index) })?)
+    }
+
     pub fn as_function(self) -> Option<Function> {
         self.is(LLVMIsAFunction).then_some(Function(self.0))
     }

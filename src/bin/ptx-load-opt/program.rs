@@ -46,9 +46,14 @@ fn with_advice(failure: Failure) -> Error {
     }
 }
 
-fn launch_sites(host: Module, is_whole_program: bool) -> (FactsFile, Vec<Record>) {
+fn launch_sites(host: Module, arguments: &input::Arguments) -> (FactsFile, Vec<Record>) {
     let mut remarks = Remarks::default();
-    let facts = launch::collect(host, is_whole_program, &mut remarks);
+    let facts = launch::collect_within(
+        host,
+        arguments.whole_program,
+        arguments.work_limit,
+        &mut remarks,
+    );
     let mut remarks = remarks.into_records();
     // A file of kernels alone has missed nothing.
     if LAUNCH_CALLS
@@ -89,7 +94,7 @@ impl Program {
                  clang and MLIR take that from CUDA_PATH"
             );
         }
-        let proved = (read.host).map(|host| launch_sites(host.module(), arguments.whole_program));
+        let proved = (read.host).map(|host| launch_sites(host.module(), arguments));
         let (proved, launch_remarks) = proved.unzip();
         Ok(Program {
             name,

@@ -43,6 +43,12 @@ impl Cell {
         Cell { start, end, word }
     }
 
+    /// Whether it already allows what an overlapping cell says of their common bytes.
+    fn covers(&self, other: &Cell) -> bool {
+        let own = self.within(other.start, other.end).word;
+        own == self.word && own.join(&other.within(self.start, self.end).word) == self.word
+    }
+
     /// `None` if no access of `size` bytes at one of these offsets touches the cell; otherwise,
     /// whether each one that does covers exactly one of its words.
     fn lines_up(&self, offsets: Number, size: i64) -> Option<bool> {
@@ -164,6 +170,16 @@ impl Bytes {
                 same.word = joined;
                 continue;
             }
+            // A cut that adds nothing would count as a change, so that a loop that shifts an array
+            // would never settle.
+            let covered = self.0[range.clone()]
+                .iter()
+                .try_fold(cell.start, |end, own| {
+                    (own.start <= end && own.covers(cell)).then_some(own.end)
+                });
+            if covered.is_some_and(|end| end >= cell.end) {
+                continue;
+            }
             let old = Bytes::of(self.0[range.clone()].to_vec());
             let all = old.0.iter().chain([cell]);
             let mut cuts: Vec<i64> = all.flat_map(|cell| [cell.start, cell.end]).collect();
@@ -259,6 +275,16 @@ mod tests {
         assert!(bytes.absorb(&two_pointers()));
         assert!(!bytes.absorb(&two_pointers()));
         assert_eq!(bytes.word(8, 8).only_target(), Some((ObjectId(2), 0)));
+    }
+
+    #[test]
+    fn only_a_store_that_adds_something_cuts_a_run() {
+        let mut bytes = Bytes::filled(64, pointer(1));
+        assert!(!bytes.absorb(&Bytes::filled(16, pointer(1)).moved(8)));
+        assert_eq!(bytes.cells().len(), 1);
+        assert!(bytes.absorb(&Bytes::filled(8, pointer(1)).moved(4)));
+        assert_eq!(bytes.word(8, 8), pointer(1).scrambled());
+        assert!(bytes.absorb(&Bytes::filled(16, pointer(1)).moved(56)));
     }
 
     #[test]

@@ -81,7 +81,8 @@ impl Tracer<'_> {
             }
             None => {
                 let (frame, before) = (self.frame_for(state, call, callee), work::steps());
-                let outcomes = self.run(frame, std::mem::take(&mut state.memory), &arguments);
+                let outcomes =
+                    self.run_or_reuse(frame, std::mem::take(&mut state.memory), arguments);
                 *self.costs.entry(callee).or_default() += work::steps() - before;
                 outcomes?
             }
@@ -167,6 +168,12 @@ impl Tracer<'_> {
             }
             Effect::HostAllocation { is_zeroed } => {
                 let address = self.allocate(state, call, Kind::Heap);
+                let bytes = match name {
+                    "aligned_alloc" => length(1),
+                    _ if is_zeroed => length(0).zip(length(1)).and_then(|(a, b)| a.checked_mul(b)),
+                    _ => length(0),
+                };
+                (address.objects()).for_each(|id| self.objects[id].heap_bytes = bytes);
                 if is_zeroed {
                     self.write(
                         state,
@@ -261,10 +268,16 @@ impl Tracer<'_> {
             Effect::ShareCapture(sharing) => {
                 self.share_capture(state, (call, name), &arguments, sharing)?;
             }
-            Effect::PushConfiguration => self.push_stream(state, arguments.last()?),
+            Effect::PushConfiguration => {
+                let [sizes @ .., _shared_bytes, _stream] = &values[..] else {
+                    return None;
+                };
+                self.push_extents(state, sizes);
+                self.push_stream(state, arguments.last()?);
+            }
             Effect::PopConfiguration => {
-                let sizes = [(0, 0, 12), (1, 0, 12), (2, 0, 8)];
-                self.fill_outputs(state, &arguments, &sizes, &unknown)?;
+                self.fill_outputs(state, &arguments, &[(2, 0, 8)], &unknown)?;
+                self.pop_extents(state, [first, &arguments[1]], call);
                 self.pop_stream(state, arguments.get(3)?);
             }
             Effect::Launch => self.launch(state, call, name, &arguments)?,

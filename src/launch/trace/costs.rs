@@ -2,7 +2,6 @@
 
 use indexmap::IndexMap;
 
-use super::WORK_LIMIT;
 use crate::launch::program::Program;
 use crate::llvm::Function;
 
@@ -20,7 +19,11 @@ pub struct Savings {
 impl Savings {
     /// Gives up what loses the fewest facts. Returns whether there was anything left.
     pub fn increase(&mut self, program: &Program, costs: &Costs) -> bool {
-        let costly = || costs.iter().filter(|(_, steps)| **steps > WORK_LIMIT / 4);
+        let costly = || {
+            costs
+                .iter()
+                .filter(|(_, steps)| **steps > program.work_limit / 4)
+        };
         let functions = costly().map(|(&function, _)| function);
         let before = self.abandoned.len();
         (self.abandoned).extend(functions.filter(|&function| !program.leads_to_cuda(function)));

@@ -161,7 +161,7 @@ impl Tracer<'_> {
     fn element_address(&mut self, state: &State, gep: Value) -> Option<Bytes> {
         let (constant, indices) = gep.gep_offset(self.program.module)?;
         let base = self.word(state, gep.operand(0));
-        let mut offset = Number::exactly(constant);
+        let mut known = Vec::new();
         for (index, scale) in indices {
             let word = self.word(state, index);
             // An index made from an address can lead from one object to another.
@@ -171,10 +171,10 @@ impl Tracer<'_> {
                 self.objects.escape(revealed, Cause::Untraced);
                 return None;
             }
-            let index = word.as_number().signed(width(index.ty())?);
-            offset = offset.plus(index.times(Number::exactly(scale)));
+            known.push((word.as_number().signed(width(index.ty())?), scale));
         }
-        Some(self.register(gep, base.offset_by(offset)))
+        let element = self.element(gep, base, constant, &known);
+        Some(self.register(gep, element))
     }
 
     fn compare(&mut self, state: &State, comparison: Value) -> Bytes {

@@ -26,7 +26,7 @@ pub struct Frame {
 }
 
 /// The ways in which a call ends.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Outcomes {
     pub returned: Vec<(Rc<Memory>, Bytes)>,
     pub thrown: Vec<Rc<Memory>>,
@@ -158,6 +158,9 @@ impl Tracer<'_> {
         for instruction in block.instructions() {
             work::spend(work::ENTRY + states.len() * work::CELL);
             work::check()?;
+            if self.is_void {
+                return Ok(());
+            }
             let before = states.len();
             match instruction.op() {
                 Op::Call | Op::Invoke => {

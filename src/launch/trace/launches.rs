@@ -10,6 +10,7 @@ use super::state::State;
 use super::word::{Cause, Word};
 use super::{Tracer, work};
 use crate::launch::signature::{Parameter, Signature};
+use crate::launch::size::LaunchSize;
 use crate::llvm::{Function, Type, Value};
 
 /// The CUDA runtime aligns every allocation to 256 bytes.
@@ -35,6 +36,7 @@ pub struct Launch {
     /// The launch, then the calls that lead to it.
     pub path: Vec<Value>,
     pub signature: Signature,
+    pub size: LaunchSize,
     /// One for each slot of the signature.
     pub pointers: Vec<Pointer>,
     /// The streams that it may go into, but for the legacy default stream.
@@ -60,6 +62,7 @@ impl Tracer<'_> {
             return None;
         }
         let stream = self.handles(call, name, stream);
+        let size = (self.extents(state, &call.call_arguments()[1..arguments.len() - 3])).size();
         for id in kernel.objects() {
             let stub = self.objects[id].site.as_function()?;
             let types = self.program.stubs.get(&stub)?.parameters.as_ref()?;
@@ -95,6 +98,7 @@ impl Tracer<'_> {
                 stub,
                 path,
                 signature: Signature(parameters),
+                size,
                 pointers,
                 streams: stream.objects().collect(),
                 untraced_stream: stream.is_untraced().then_some(stream.cause),

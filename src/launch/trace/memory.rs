@@ -42,6 +42,7 @@ impl Tracer<'_> {
         }
         for &(id, offset) in work::while_left(&address.targets) {
             work::spend(work::ENTRY);
+            let offset = self.objects[id].place(offset, size);
             let part = match (self.contents(state, id), fixed(offset)) {
                 (Err(cause), _) => Bytes::filled(size, Word::unknown(cause)),
                 (Ok(bytes), Some(start)) => bytes.slice(start, size),
@@ -85,6 +86,11 @@ impl Tracer<'_> {
                 self.objects.escape(stored(), cause);
                 continue;
             }
+            if offset.exact().is_none() && self.fold(id) {
+                return;
+            }
+            let end = new.cells().last().map_or(0, |cell| cell.end);
+            let offset = self.objects[id].place(offset, end);
             if kind != Kind::Stack {
                 self.escape_kernels(new);
             }
@@ -105,6 +111,7 @@ impl Tracer<'_> {
                 let contents = Rc::make_mut(contents.or_insert_with(|| object.initial.clone()));
                 let is_certain = replaced > 0
                     && address.only_target().is_some()
+                    && !object.is_folded()
                     && !memory.summaries.contains(&id);
                 match fixed(offset) {
                     Some(start) if is_certain => contents.overwrite(start, replaced, new.clone()),
@@ -127,6 +134,7 @@ impl Tracer<'_> {
 
     /// Makes an object on the heap or the device, or a handle, and returns its address.
     pub(super) fn allocate(&mut self, state: &mut State, site: Value, kind: Kind) -> Word {
+        self.known_calls.allocations += 1;
         let context = self.context_at(state, site);
         let id = self.objects.at(Some(context), site, kind, self.entry);
         if kind == Kind::Heap && self.objects[id].escaped.is_none() {
@@ -145,6 +153,7 @@ impl Tracer<'_> {
             && address.number.is_none()
             && self.objects[id].kind == kind
             && !self.objects[id].is_shared
+            && !self.objects[id].is_folded()
             && !state.memory.summaries.contains(&id)
         {
             Rc::make_mut(&mut state.memory).contents.remove(&id);

@@ -18,17 +18,19 @@
 //! that way by everyone. All entry points are traced again until nothing new escapes or is shared,
 //! and only that last round counts.
 //!
-//! [`streams`] extends this to the launches that unseen code could capture and edit, and [`work`]
-//! bounds the cost.
+//! [`streams`] extends this to the launches that unseen code could capture and edit, [`arrays`] to
+//! arrays of structs, and [`reuse`] and [`work`] bound the cost.
 //!
 //! It is assumed that the program does not use uninitialized, freed or failed allocations, and
 //! that pointer arithmetic stays within its object.
 
+mod arrays;
 mod body;
 mod bytes;
 mod calls;
 mod costs;
 mod evaluate;
+mod extents;
 mod flow;
 mod launches;
 pub mod library;
@@ -36,13 +38,14 @@ mod memory;
 mod number;
 mod objects;
 mod recursion;
+mod reuse;
 mod selectors;
 mod state;
 mod streams;
 mod word;
 mod work;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
 use indexmap::{IndexMap, IndexSet};
@@ -50,13 +53,13 @@ use indexmap::{IndexMap, IndexSet};
 pub use self::launches::{Launch, MAX_POINTERS, Pointer};
 pub use self::objects::{ObjectId, Objects};
 pub use self::word::Cause;
-pub use self::work::WORK_LIMIT;
 
 use self::body::Body;
 use self::bytes::{Bytes, WORD};
 use self::costs::{Costs, Savings};
 use self::flow::Frame;
 use self::objects::{Context, Kind, MAIN};
+use self::reuse::KnownCalls;
 use self::selectors::Selectors;
 use self::word::Word;
 use super::program::Program;
@@ -91,6 +94,10 @@ struct Tracer<'a> {
     costs: Costs,
     bodies: HashMap<Function, Rc<Body>>,
     selectors: Selectors,
+    /// The sites of short arrays whose elements an earlier trace could not tell apart.
+    blurred_sites: HashSet<Value>,
+    /// An array was folded, so the current entry point must start again.
+    is_void: bool,
     objects: Objects,
     contexts: IndexSet<ContextKey>,
     /// The entry points besides `main`, each with the first argument if it is known.
@@ -98,6 +105,7 @@ struct Tracer<'a> {
     /// The number of the entry point being traced.
     entry: usize,
     frames: Vec<Frame>,
+    known_calls: KnownCalls,
     launches: Vec<Launch>,
     /// The work already charged for the facts and remarks of each stub.
     paid_for_results: HashMap<Function, usize>,
@@ -109,10 +117,24 @@ pub fn trace(program: &Program) -> Result<Trace, Stop> {
         let mut tracer = Tracer::new(program, savings.clone());
         match tracer.refine() {
             Err(Stop::WorkLimit) if savings.increase(program, &tracer.costs) => {}
-            result => return result,
+            result => return result.map(|trace| with_short_arrays_folded(program, trace)),
         }
     }
     Err(Stop::WorkLimit)
+}
+
+fn with_short_arrays_folded(program: &Program, trace: Trace) -> Trace {
+    let blurred = (trace.objects.blurred_arrays.iter()).map(|&id| &trace.objects[id]);
+    let mut tracer = Tracer::new(program, trace.savings.clone());
+    (tracer.blurred_sites).extend(
+        blurred
+            .filter(|array| array.leads_to_device)
+            .map(|array| array.site),
+    );
+    match tracer.blurred_sites.is_empty() {
+        true => trace,
+        false => tracer.refine().unwrap_or(trace),
+    }
 }
 
 /// The launches in functions that nothing calls, as if each parameter were a new allocation.
@@ -137,9 +159,11 @@ pub fn trace_alone(program: &Program, functions: &[Function]) -> Vec<Launch> {
 
 impl<'a> Tracer<'a> {
     fn new(program: &'a Program, savings: Savings) -> Tracer<'a> {
-        work::restart();
+        work::restart(program.work_limit);
         Tracer {
             program,
+            blurred_sites: HashSet::new(),
+            is_void: false,
             savings,
             costs: Costs::default(),
             bodies: HashMap::new(),
@@ -149,6 +173,7 @@ impl<'a> Tracer<'a> {
             entries: IndexMap::new(),
             entry: MAIN,
             frames: Vec::new(),
+            known_calls: KnownCalls::default(),
             launches: Vec::new(),
             paid_for_results: HashMap::new(),
         }
@@ -249,19 +274,25 @@ impl<'a> Tracer<'a> {
     ) -> Result<(), Stop> {
         self.entry = entry;
         let key = (Err(entry), function.as_value(), Vec::new());
-        let frame = Frame {
-            function,
-            call: None,
-            context: self.contexts.insert_full(key).0,
-            is_guarded: false,
-            locals: BTreeSet::new(),
-            recursion: None,
-        };
-        for (_, result) in self.run(frame, Rc::default(), arguments)?.returned {
-            self.objects
-                .escape_contents(&result, Cause::Entry(function));
+        let context = self.contexts.insert_full(key).0;
+        loop {
+            self.known_calls.forget();
+            let frame = Frame {
+                function,
+                call: None,
+                context,
+                is_guarded: false,
+                locals: BTreeSet::new(),
+                recursion: None,
+            };
+            for (_, result) in self.run(frame, Rc::default(), arguments)?.returned {
+                self.objects
+                    .escape_contents(&result, Cause::Entry(function));
+            }
+            if !std::mem::take(&mut self.is_void) {
+                return Ok(());
+            }
         }
-        Ok(())
     }
 
     /// Makes an entry point of a global object's destructor, without letting the object escape.

@@ -1,8 +1,9 @@
 //! The objects of a program, and what holds for each throughout a run.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
+use super::arrays::Shape;
 use super::bytes::Bytes;
 use super::word::{Cause, Word};
 use super::work;
@@ -39,6 +40,9 @@ pub struct Object {
     pub site: Value,
     /// The entry point that made it.
     pub owner: usize,
+    /// What an allocation on the host asked for, if that is constant.
+    pub heap_bytes: Option<i64>,
+    pub shape: Shape,
     pub initial: Rc<Bytes>,
     /// Everything that it holds at any time.
     pub ever: Rc<Bytes>,
@@ -59,6 +63,8 @@ pub struct Objects {
     per_thread_stream: Option<ObjectId>,
     /// Functions whose address has escaped and that have not yet become entry points.
     pub escaped_functions: Vec<Function>,
+    /// Short arrays that were written at unknown indices.
+    pub blurred_arrays: BTreeSet<ObjectId>,
     /// Something was learned that invalidates earlier results.
     pub changed: bool,
 }
@@ -92,6 +98,8 @@ impl Objects {
                 kind,
                 site,
                 owner,
+                heap_bytes: None,
+                shape: Shape::Plain,
                 initial: Rc::default(),
                 ever: Rc::default(),
                 escaped: None,

@@ -32,6 +32,7 @@ impl Tracer<'_> {
         mut memory: Rc<Memory>,
         arguments: &[Bytes],
     ) -> Outcomes {
+        self.known_calls.recursions += 1;
         let function = self.frames[head].function;
         let locals = self.frames[head..].iter().flat_map(|frame| &frame.locals);
         let locals: BTreeSet<ObjectId> = locals.copied().collect();

@@ -89,7 +89,7 @@ impl Tracer<'_> {
                 && object.kind != Kind::Device
                 && object.escaped.is_none()
         });
-        if is_blurred {
+        if is_blurred && !self.is_void {
             self.selectors.add_sources(pointer);
         }
     }

@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
 use super::bytes::Bytes;
+use super::extents::Extents;
 use super::objects::ObjectId;
 use super::streams::PendingStreams;
 use super::{Tracer, work};
 use crate::llvm::Value;
 
 /// The most states that one block keeps apart.
-const MAX_STATES: usize = 24;
+pub const MAX_STATES: usize = 24;
 
 #[derive(Default)]
 pub struct Memory {
@@ -19,11 +20,28 @@ pub struct Memory {
     /// Objects that stand for several at once, so that a store cannot replace their contents.
     pub summaries: BTreeSet<ObjectId>,
     pub streams: PendingStreams,
+    /// Those that `<<<…>>>` has pushed and no stub has popped yet.
+    pub extents: Extents,
 }
 
 impl Memory {
-    fn entries(&self) -> usize {
+    pub fn entries(&self) -> usize {
         self.contents.len() + self.summaries.len()
+    }
+}
+
+impl PartialEq for Memory {
+    fn eq(&self, other: &Memory) -> bool {
+        let is_same = |((a, own), (b, others)): ((_, &Rc<Bytes>), (_, &Rc<Bytes>))| {
+            work::spend(2 * work::LOOK);
+            a == b && (Rc::ptr_eq(own, others) || own == others)
+        };
+        work::spend(self.summaries.len() * work::LOOK);
+        self.contents.len() == other.contents.len()
+            && self.summaries == other.summaries
+            && self.streams == other.streams
+            && self.extents == other.extents
+            && self.contents.iter().zip(&other.contents).all(is_same)
     }
 }
 
@@ -34,6 +52,7 @@ impl Clone for Memory {
             contents: self.contents.clone(),
             summaries: self.summaries.clone(),
             streams: self.streams.clone(),
+            extents: self.extents,
         }
     }
 }
@@ -195,6 +214,8 @@ impl Tracer<'_> {
             changed |= streams != memory.streams;
             memory.streams = streams;
         }
+        let extents = memory.extents.join(new.memory.extents);
+        changed |= std::mem::replace(&mut memory.extents, extents) != extents;
         for &id in &new.memory.summaries {
             changed |= memory.summaries.insert(id);
         }

@@ -9,9 +9,6 @@ use std::cell::Cell;
 
 use super::Stop;
 
-/// The steps that one attempt may take.
-pub const WORK_LIMIT: usize = 1_000_000;
-
 /// The units of one step: about one instruction in one state, with the copies that it makes.
 const STEP: usize = 512;
 
@@ -26,10 +23,13 @@ pub const ITEM: usize = 192;
 
 thread_local! {
     static UNITS: Cell<usize> = const { Cell::new(0) };
+    static LIMIT: Cell<usize> = const { Cell::new(usize::MAX) };
 }
 
-pub fn restart() {
+/// Starts an attempt that may take so many steps.
+pub fn restart(limit: usize) {
     UNITS.set(0);
+    LIMIT.set(limit);
 }
 
 pub fn spend(units: usize) {
@@ -41,7 +41,7 @@ pub fn steps() -> usize {
 }
 
 pub fn is_left() -> bool {
-    steps() <= WORK_LIMIT
+    steps() <= LIMIT.get()
 }
 
 pub fn check() -> Result<(), Stop> {

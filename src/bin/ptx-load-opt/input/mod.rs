@@ -55,6 +55,9 @@ pub struct Arguments {
     /// CUDA: assert that no other file names this one's kernels, functions or variables
     #[arg(long, conflicts_with_all = ["facts", "no_launch_sites"])]
     pub whole_program: bool,
+    /// CUDA: the steps that one attempt to trace the launch sites may take [default: 1000000]
+    #[arg(long, value_name = "N", conflicts_with_all = ["facts", "no_launch_sites"])]
+    pub work_limit: Option<std::num::NonZeroUsize>,
     /// CUDA: ignore the host code, so that the kernels are right for any launch
     #[arg(long)]
     no_launch_sites: bool,
