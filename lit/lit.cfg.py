@@ -78,7 +78,7 @@ config.available_features.add(f"llvm-{VERSION}")
 config.available_features.update(f"llvm-ge-{n}" for n in range(OLDEST, VERSION + 1))
 if cuda:
     config.available_features.add("cuda")
-    for program in ("fatbinary", "nvlink", "cuobjdump", "nvdisasm"):
+    for program in ("nvcc", "fatbinary", "nvlink", "cuobjdump", "nvdisasm"):
         if shutil.which(program, path=f"{cuda}/bin"):
             config.available_features.add(program)
 
@@ -90,6 +90,8 @@ front_ends = {
     "offload-link": linker_wrapper,
     "opencl": locate("libclc"),
     "openmp": locate("openmp"),
+    "libomp": any(Path("/usr/lib").glob("llvm-*/lib/libomp.so")),
+    "cuda-13": (ROOT / ".tools/cuda-13/bin/nvcc").exists(),
     "fortran": shutil.which("flang", path=llvm_bin),
     "numba": any(ROOT.glob(".tools/python/lib/*/site-packages/numba_cuda")),
     "julia": shutil.which("julia", path=search_path),

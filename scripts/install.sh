@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs the named tools unless they are there already.
 #
-#   [LLVM=N] scripts/install.sh llvm lit cuda lint cmake offload-link mlir opencl openmp fortran numba julia
+#   [LLVM=N] scripts/install.sh llvm lit cuda cuda-13 lint cmake offload-link mlir opencl openmp fortran numba julia
 #
 # System packages come from apt, as root or through sudo. Everything else goes into .tools/, from
 # conda-forge where micromamba is installed and otherwise from PyPI.
@@ -101,6 +101,13 @@ install_cuda() {
     for package in "$wheels"/nvidia/*/include; do cp -rlf "$package" "$home"; done
   fi
   found cuda || fail "the CUDA packages in $tools lack ptxas, libdevice or the headers"
+}
+
+# A second toolkit, for the tests of `ptx-load-opt nvcc`.
+install_cuda-13() {
+  [[ -x $tools/cuda-13/bin/nvcc ]] ||
+    try_conda cuda-13 cuda-version=13.0 cuda-nvcc-tools cuda-nvcc-impl cuda-cudart-dev cuda-cccl cuda-cuobjdump ||
+    fail "CUDA 13 comes from conda-forge; install micromamba"
 }
 
 # The linters are pinned, because a newer one would fail code that has not changed.

@@ -16,6 +16,8 @@ use std::path::Path;
 
 pub use file::FactsFile;
 pub(crate) use size::LaunchSize;
+#[doc(hidden)]
+pub use stubs::kernel_name as kernel_of_stub;
 
 use crate::llvm::Module;
 use crate::options;

@@ -37,7 +37,7 @@ pub fn find(module: Module) -> IndexMap<Function, Stub> {
 }
 
 /// Takes the stub's prefix out of a plain or mangled name.
-fn kernel_name(stub: &str) -> Option<String> {
+pub fn kernel_name(stub: &str) -> Option<String> {
     // llvm-link numbers the internal symbols that collide.
     let stub = stub.split('.').next()?;
     if let Some(plain) = stub.strip_prefix(PREFIX) {

@@ -5,7 +5,7 @@ use std::iter::successors;
 use super::sys::core::*;
 use super::sys::debuginfo::*;
 use super::sys::{LLVMLinkage, LLVMUnnamedAddr};
-use super::{Function, Module, Type, Value, copy_text};
+use super::{Function, Module, Type, Value, copy_c_string, copy_text};
 
 impl Module {
     /// The file that the front end compiled.
@@ -52,6 +52,15 @@ impl Value {
     pub fn has_section(self) -> bool {
         let name = self.is_symbol().then(|| unsafe { LLVMGetSection(self.0) });
         name.is_some_and(|name| !name.is_null() && unsafe { *name } != 0)
+    }
+
+    /// Empty if it has none.
+    #[doc(hidden)]
+    pub fn section(self) -> String {
+        match self.has_section() {
+            true => unsafe { copy_c_string(LLVMGetSection(self.0)) },
+            false => String::new(),
+        }
     }
 
     /// Whether a variable starts with the value that this module gives it. The host's copy of a

@@ -6,12 +6,13 @@ mod compile;
 mod input;
 mod measure;
 mod names;
+mod nvcc;
 mod program;
 mod report;
 mod tune;
 
-use std::panic;
 use std::process::{ExitCode, exit};
+use std::{env, panic};
 
 use clap::Parser;
 use ptx_load_opt::driver;
@@ -39,6 +40,8 @@ Examples:
 #[derive(Parser)]
 #[command(name = "ptx-load-opt", version = VERSION, after_help = EXAMPLES)]
 enum Command {
+    /// Build with nvcc's command line, through clang and the plugin
+    Nvcc,
     /// Compile kernels to optimized PTX or LLVM IR
     #[command(after_help = compile::EXAMPLES)]
     Compile(compile::Arguments),
@@ -67,21 +70,23 @@ fn main() -> ExitCode {
         exit(1)
     }));
     driver::start_logging();
+    let arguments: Vec<_> = env::args_os().skip(1).collect();
+    let outcome = nvcc::words(&arguments).map_or_else(run, nvcc::run);
+    outcome.unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+fn run() -> anyhow::Result<ExitCode> {
     let success = |()| ExitCode::SUCCESS;
-    let outcome =
-        match tune::program::Arguments::find().map_or_else(Command::parse, Command::TuneProgram) {
-            Command::Compile(arguments) => compile::run(&arguments).map(success),
-            Command::Report(arguments) => report::run(&arguments).map(success),
-            Command::Tune(arguments) => tune::run(&arguments).map(success),
-            Command::TuneProgram(arguments) => tune::program::run(&arguments),
-            Command::Measure(arguments) => measure::run(&arguments),
-            Command::BuildSaved(arguments) => measure::worker::run(&arguments).map(success),
-        };
-    match outcome {
-        Ok(code) => code,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        }
+    match tune::program::Arguments::find().map_or_else(Command::parse, Command::TuneProgram) {
+        Command::Nvcc => nvcc::run(&[]),
+        Command::Compile(arguments) => compile::run(&arguments).map(success),
+        Command::Report(arguments) => report::run(&arguments).map(success),
+        Command::Tune(arguments) => tune::run(&arguments).map(success),
+        Command::TuneProgram(arguments) => tune::program::run(&arguments),
+        Command::Measure(arguments) => measure::run(&arguments),
+        Command::BuildSaved(arguments) => measure::worker::run(&arguments).map(success),
     }
 }

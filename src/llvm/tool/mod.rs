@@ -3,6 +3,7 @@
 
 mod machine;
 mod process;
+mod symbols;
 mod unit;
 
 use std::ffi::c_char;

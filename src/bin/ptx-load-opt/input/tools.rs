@@ -15,14 +15,18 @@ pub fn find(name: &str, variable: &str, package: &str) -> Result<Command> {
         return Ok(Command::new(chosen));
     }
     let own = Path::new(env!("PTX_LOAD_OPT_LLVM_BINDIR")).join(name);
-    let path = env::var_os("PATH").unwrap_or_default();
-    let on_path = [format!("{name}-{MAJOR}"), name.to_owned()]
-        .into_iter()
-        .flat_map(|name| env::split_paths(&path).map(move |folder| folder.join(&name)));
-    let found = [own].into_iter().chain(on_path).find(|tool| tool.is_file());
+    let others = on_path(&format!("{name}-{MAJOR}")).chain(on_path(name));
+    let found = [own].into_iter().chain(others).find(|tool| tool.is_file());
     found.map(Command::new).with_context(|| {
         format!("{name} {MAJOR} was not found; install {package}, or set {variable}")
     })
+}
+
+/// Every program of this name on `PATH`.
+pub fn on_path(name: &str) -> impl Iterator<Item = PathBuf> + use<> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    let candidates = env::split_paths(&path).map(|folder| folder.join(name));
+    Vec::from_iter(candidates.filter(|program| program.is_file())).into_iter()
 }
 
 /// The CUDA toolkit that the environment names.

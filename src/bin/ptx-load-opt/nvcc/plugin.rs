@@ -1,0 +1,181 @@
+//! Finds the plugin and the plan, and gives the plugin its options.
+
+use std::path::{self, Path, PathBuf};
+use std::time::{Duration, UNIX_EPOCH};
+use std::{env, fs};
+
+use anyhow::{Context, Error, Result, ensure};
+use ptx_load_opt::launch::FactsFile;
+use ptx_load_opt::options::{self, Ptxas, Settings};
+use ptx_load_opt::plan::choices::Choices;
+
+use super::command_line::{CommandLine, Key};
+use super::{Build, File, assemble, clang};
+
+const LIBRARY: &str = "libptx_load_opt.so";
+const PLAN: &str = "plan.toml";
+/// Beside each output, for `measure` and `tune`.
+const SAVE_FOLDER: &str = ".ptx-load-opt";
+/// In that folder.
+pub const TUNED_STAMP: &str = "tuned";
+
+pub struct Plugin {
+    library: PathBuf,
+    /// The user's options, which go last and so override the rest.
+    stated: String,
+    settings: Settings,
+    /// The options that describe this build.
+    derived: Vec<String>,
+    plan: Option<PathBuf>,
+    save: Option<PathBuf>,
+}
+
+/// Beside this program in a build folder, or where `make install` puts it.
+fn find_library() -> Result<PathBuf> {
+    if let Some(chosen) = env::var_os("PTX_LOAD_OPT_PLUGIN").filter(|path| !path.is_empty()) {
+        let missing = || format!("PTX_LOAD_OPT_PLUGIN: cannot find {}", chosen.display());
+        return fs::canonicalize(&chosen).with_context(missing);
+    }
+    let program = env::current_exe().context("cannot find this program's folder")?;
+    let places = [LIBRARY.to_owned(), format!("../lib/{LIBRARY}")];
+    let mut places = places.iter().map(|place| program.with_file_name(place));
+    places.find_map(|place| place.canonicalize().ok()).with_context(|| {
+        format!(
+            "{LIBRARY} is not installed with {}; use `make install`, or set PTX_LOAD_OPT_PLUGIN",
+            program.display()
+        )
+    })
+}
+
+/// The nearest plan in or above the working folder, or else the source's.
+fn find_plan(source: &Path) -> Result<Option<PathBuf>> {
+    let (here, source) = (env::current_dir()?, source.canonicalize()?);
+    let folders = here.ancestors().chain(source.ancestors().skip(1));
+    Ok(folders
+        .map(|folder| folder.join(PLAN))
+        .find(|plan| plan.is_file()))
+}
+
+fn path_option(name: &str, path: &Path) -> Result<String> {
+    let path = path::absolute(path)?;
+    let text = path.to_str().filter(|text| !text.contains(';'));
+    let text = text.with_context(|| {
+        format!(
+            "{name}={}: the plugin takes only UTF-8 paths without a ';'",
+            path.display()
+        )
+    })?;
+    Ok(format!("{name}={text}"))
+}
+
+/// The user's options, checked.
+pub fn stated_options(line: &CommandLine) -> Result<(String, Settings)> {
+    let mut settings = Settings::from_environment().map_err(Error::msg)?;
+    let mut texts = Vec::from_iter(env::var(options::VARIABLE));
+    for text in line.all(Key::PluginOptions) {
+        settings
+            .apply(text)
+            .map_err(Error::msg)
+            .context("--options")?;
+        texts.push(text.into());
+    }
+    if let Some(plan) = line.last(Key::Plan) {
+        texts.push(path_option("plan", plan.as_ref())?);
+        settings.options.plan = Some(plan.into());
+    }
+    Ok((texts.join(";"), settings))
+}
+
+impl Plugin {
+    /// Reads the files that the plugin will, so that a mistake in one is not taken for clang's.
+    pub fn new(build: &Build, file: &File) -> Result<Plugin> {
+        let line = &build.line;
+        let (stated, settings) = stated_options(line)?;
+        let mut derived = Vec::new();
+        let mut plan = settings.options.plan.clone();
+        if let Some(named) = &plan {
+            Choices::read(named).map_err(Error::msg)?;
+        } else if let Some(found) = find_plan(file.source)?.filter(|_| !line.has(Key::NoPlan)) {
+            Choices::read(&found)
+                .map_err(|cause| Error::msg(format!("{cause}\n--no-plan ignores this file.")))?;
+            derived.push(path_option("plan", &found)?);
+            plan = Some(found);
+        }
+        if let Some(facts) = &settings.options.facts {
+            FactsFile::read(facts).map_err(Error::msg)?;
+        }
+        if line.has(Key::Restrict) {
+            derived.push("assume-noalias".into());
+        }
+        let (most, flags) = assemble::split_register_limit(assemble::ptxas_flags(line));
+        derived.extend(most.map(|most| format!("max-registers={most}")));
+        for flag in flags {
+            ensure!(
+                !flag.contains(';'),
+                "-Xptxas {flag}: the plugin takes no flag with a ';'"
+            );
+            derived.push(format!("ptxas-flag={flag}"));
+        }
+        derived.extend(
+            clang::llvm_flags(line)
+                .iter()
+                .map(|flag| format!("llvm-flag={flag}")),
+        );
+        let says_where = options::items(&stated).any(|(name, _)| name == "save");
+        let mut save = settings.save.clone();
+        if let Some(folder) = file.home.as_ref().filter(|_| !says_where) {
+            let folder = path::absolute(folder.join(SAVE_FOLDER))?;
+            derived.push(path_option("save", &folder)?);
+            save = Some(folder);
+        }
+        Ok(Plugin {
+            library: find_library()?,
+            stated,
+            settings,
+            derived,
+            plan,
+            save,
+        })
+    }
+
+    /// Whether the user has left it to the driver when ptxas is asked.
+    pub fn may_ask_ptxas(&self) -> bool {
+        self.settings.ptxas == Ptxas::Unstated
+    }
+
+    pub fn has_facts(&self) -> bool {
+        self.settings.options.facts.is_some()
+    }
+
+    /// The files besides the source that decide what the kernels become. A plan that is still to
+    /// be written cannot be one, so a file that `tune` touches stands for it.
+    pub fn inputs(&self) -> Result<Vec<PathBuf>> {
+        let folder = self.save.as_ref().filter(|folder| folder.is_dir());
+        let stamp = folder.map(|folder| folder.join(TUNED_STAMP));
+        if let Some(stamp) = stamp.as_ref().filter(|stamp| !stamp.exists()) {
+            // Older than every object, so that it rebuilds none by being made.
+            let long_ago = UNIX_EPOCH + Duration::from_secs(1 << 30);
+            let create = || fs::File::create(stamp)?.set_modified(long_ago);
+            create().with_context(|| format!("cannot write {}", stamp.display()))?;
+        }
+        let (library, facts) = (Some(self.library.clone()), &self.settings.options.facts);
+        let files = [&library, &self.plan, facts, &stamp];
+        Ok(files.into_iter().flatten().cloned().collect())
+    }
+
+    /// clang's flags. They hold what `PTX_LOAD_OPT` does, so clang must not see that too.
+    pub fn flags(&self, ptxas: Option<&Path>, facts: Option<&Path>) -> Result<[String; 4]> {
+        let mut options = self.derived.clone();
+        options.extend(ptxas.map(|path| path_option("ptxas", path)).transpose()?);
+        options.extend(facts.map(|path| path_option("facts", path)).transpose()?);
+        options.extend((!self.stated.is_empty()).then(|| self.stated.clone()));
+        let library = self.library.display();
+        Ok([
+            // This loads it early enough for -mllvm to know its option.
+            format!("-fplugin={library}"),
+            format!("-fpass-plugin={library}"),
+            "-mllvm".into(),
+            format!("-ptx-load-opt={}", options.join(";")),
+        ])
+    }
+}
