@@ -10,6 +10,7 @@
 // RUN: %nvcc -arch=compute_90 -dc %s -o rdc.o && %kernels rdc.o | %expect own=no-nc
 // RUN: %nvcc -arch=compute_90 -ptx %s -o - | %expect own=no-nc
 // RUN: %nvcc -arch=compute_90 -c %s --no-launch-sites -o off.o && %kernels off.o | %expect own=no-nc
+// RUN: %nvcc -arch=compute_90 -c %s --work-limit 1 -o cut.o && %kernels cut.o | %expect own=no-nc
 // RUN: %nvcc -arch=compute_90 -c %s -DIN_PLACE -o same.o && %kernels same.o | %expect own=no-nc
 
 static __global__ void own(float *y, const float *x) { y[threadIdx.x] = 2 * x[threadIdx.x]; }

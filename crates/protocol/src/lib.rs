@@ -18,6 +18,10 @@ pub const MARKER_PREFIX: &str = "__ptx_load_opt_saved_";
 /// With a tag after it, the device variable that holds the path of that saved module.
 pub const PATH_PREFIX: &str = "__ptx_load_opt_path_";
 
+/// Beside saved modules, a file that their objects depend on. `tune` touches it, since no dependency
+/// file can name a plan that is still to be written.
+pub const TUNED_STAMP: &str = "tuned";
+
 /// The device variable of a build that counts: 64-bit counters, each in [`COUNTER_COPIES`] parts.
 pub const COUNTERS: &str = "__ptx_load_opt_counters";
 /// Threads add to different parts of a counter, so that they do not queue for one address.

@@ -26,6 +26,7 @@ int cudaLaunchKernel(const void *stub) {
 
 int __cudaPushCallConfiguration(void) { return 0; }
 int __cudaPopCallConfiguration(void) { return 0; }
+int cudaMemcpyToSymbol(void) { return 0; }
 char __cudaInitModule(void) { return 1; }
 void __cudaRegisterFatBinaryEnd(void) {}
 void __cudaUnregisterFatBinary(void) {}

@@ -1,8 +1,11 @@
 //! The plan and the table that follow from what has been measured.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::Result;
+use ptx_load_opt_protocol::TUNED_STAMP;
 use ptx_load_opt_timer::judge::{self, LEAST_NOISE};
 use ptx_load_opt_timer::plan_file::{self, Table};
 use ptx_load_opt_timer::{Candidate, Record, files, table};
@@ -149,6 +152,11 @@ pub fn publish(survey: &Survey<'_>, timings: &Timings, output: &Path) -> Result<
         replaces: row.record.is_some(),
     };
     plan_file::merge(output, card, rows.iter().map(table))?;
+    for row in &rows {
+        // Only `ptx-load-opt nvcc` makes one, and it may be on another machine.
+        let stamp = File::open(row.entry.module.with_file_name(TUNED_STAMP));
+        stamp.and_then(|it| it.set_modified(SystemTime::now())).ok();
+    }
 
     rows.iter().for_each(Row::warn);
     eprintln!("Speed-ups over stock on {card}");

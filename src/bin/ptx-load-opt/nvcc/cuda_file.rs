@@ -30,6 +30,16 @@ const STEM: &str = "file";
 /// What `-keep` keeps.
 const KEPT: [&str; 4] = ["ptx", "cubin", "fatbin", "facts"];
 
+/// How the kernels of some PTX are kept launchable.
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    /// The plugin asks ptxas.
+    Fitted,
+    Bounded,
+    /// Bounded, for the GPUs that fitted PTX of the same architecture does not serve.
+    BesideFitted,
+}
+
 struct Job<'j> {
     build: &'j Build,
     clang: &'j Clang<'j>,
@@ -73,7 +83,7 @@ impl Job<'_> {
         let product = match self.file.phase {
             Phase::Preprocess => self.pass(self.clang.device(oldest).arg("-E"), "ii")?,
             Phase::Dependencies => return self.list_dependencies(),
-            Phase::Ptx => self.ptx(oldest, false, None)?,
+            Phase::Ptx => self.ptx(oldest, Role::Bounded, None)?,
             Phase::Cubin => {
                 let cubins = build.targets[&oldest].cubins.clone();
                 let only = Images {
@@ -135,8 +145,11 @@ impl Job<'_> {
         Ok(())
     }
 
-    fn ptx(&self, gpu: Gpu, is_fitted: bool, facts: Option<&Path>) -> Result<PathBuf> {
+    fn ptx(&self, gpu: Gpu, role: Role, facts: Option<&Path>) -> Result<PathBuf> {
+        let is_fitted = role == Role::Fitted;
         let mut clang = self.clang.device(gpu);
+        // A plan is tuned on the fitted code, so bounds may well keep some of it from being met.
+        clang.args(chosen([(role == Role::BesideFitted, "-w")]));
         if let Some(plugin) = &self.plugin {
             let ptxas = self.build.toolkit.tool("ptxas")?;
             clang.args(plugin.flags(is_fitted.then_some(&ptxas), facts)?);
@@ -154,13 +167,15 @@ impl Job<'_> {
     /// GPU comes from fitted PTX; all else comes from PTX with bounds, which hold everywhere.
     fn images(&self, arch: Gpu, wanted: &Images, facts: Option<&Path>) -> Result<Vec<Image>> {
         let fits = self.plugin.as_ref().is_some_and(Plugin::may_ask_ptxas);
-        let fitted = (fits && wanted.cubins.contains(&arch)).then(|| self.ptx(arch, true, facts));
+        let fitted =
+            (fits && wanted.cubins.contains(&arch)).then(|| self.ptx(arch, Role::Fitted, facts));
         let fitted = fitted.transpose()?;
         let has_kernels = |ptx: &PathBuf| self.build.steps.is_dry || steps::mentions(ptx, ".entry");
         let serves_others = wanted.has_ptx || wanted.cubins.len() > 1;
         let bounded = match &fitted {
             Some(ptx) if !serves_others || !has_kernels(ptx) => ptx.clone(),
-            _ => self.ptx(arch, false, facts)?,
+            Some(_) => self.ptx(arch, Role::BesideFitted, facts)?,
+            None => self.ptx(arch, Role::Bounded, facts)?,
         };
         let mut images = Vec::new();
         for &gpu in &wanted.cubins {
@@ -222,7 +237,10 @@ impl Job<'_> {
         if !is_wanted || line.is_relocatable() || line.has(Key::NoLaunchSites) {
             return Ok(None);
         }
-        let Some(facts) = host.launch_facts(self.build.is_whole_program()) else {
+        let limit = line
+            .number(Key::WorkLimit)
+            .and_then(|steps| NonZero::new(steps as usize));
+        let Some(facts) = host.launch_facts(self.build.is_whole_program(), limit) else {
             return Ok(None);
         };
         let path = self.path("facts");

@@ -1,6 +1,7 @@
 //! The host's IR of a CUDA file. It is read for launch sites before the device code exists, and
 //! then gets that code and the symbols of an object by nvcc, so that the two link together.
 
+use std::num::NonZeroUsize;
 use std::path::Path;
 
 use anyhow::{Context, Error, Result};
@@ -41,11 +42,21 @@ impl HostModule {
     }
 
     /// `None` if every kernel can be launched from other files.
-    pub fn launch_facts(&self, is_whole_program: bool) -> Option<FactsFile> {
+    pub fn launch_facts(
+        &self,
+        is_whole_program: bool,
+        work_limit: Option<NonZeroUsize>,
+    ) -> Option<FactsFile> {
         let is_closed =
             |(stub, _): (Function, _)| is_whole_program || stub.as_value().is_module_private();
-        let collect =
-            || launch::collect(self.0.module(), is_whole_program, &mut Remarks::default());
+        let collect = || {
+            launch::collect_within(
+                self.0.module(),
+                is_whole_program,
+                work_limit,
+                &mut Remarks::default(),
+            )
+        };
         self.stubs().any(is_closed).then(collect)
     }
 

@@ -46,6 +46,7 @@ OPTIONS are nvcc's, and these, which may stand anywhere among them:
       --options 'A;B'    The plugin's options, applied after those in PTX_LOAD_OPT
       --whole-program    Assert that no other file names a file's kernels, functions or variables
       --no-launch-sites  Take no facts from the host code
+      --work-limit N     The steps that one attempt to trace the launch sites may take
 
 Examples:
   ptx-load-opt nvcc -O3 -arch=sm_90 main.cu -o app

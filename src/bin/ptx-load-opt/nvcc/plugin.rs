@@ -8,6 +8,7 @@ use anyhow::{Context, Error, Result, ensure};
 use ptx_load_opt::launch::FactsFile;
 use ptx_load_opt::options::{self, Ptxas, Settings};
 use ptx_load_opt::plan::choices::Choices;
+use ptx_load_opt_protocol::TUNED_STAMP;
 
 use super::command_line::{CommandLine, Key};
 use super::{Build, File, assemble, clang};
@@ -16,8 +17,6 @@ const LIBRARY: &str = "libptx_load_opt.so";
 const PLAN: &str = "plan.toml";
 /// Beside each output, for `measure` and `tune`.
 const SAVE_FOLDER: &str = ".ptx-load-opt";
-/// In that folder.
-pub const TUNED_STAMP: &str = "tuned";
 
 pub struct Plugin {
     library: PathBuf,
@@ -147,8 +146,7 @@ impl Plugin {
         self.settings.options.facts.is_some()
     }
 
-    /// The files besides the source that decide what the kernels become. A plan that is still to
-    /// be written cannot be one, so a file that `tune` touches stands for it.
+    /// The files besides the source that decide what the kernels become.
     pub fn inputs(&self) -> Result<Vec<PathBuf>> {
         let folder = self.save.as_ref().filter(|folder| folder.is_dir());
         let stamp = folder.map(|folder| folder.join(TUNED_STAMP));

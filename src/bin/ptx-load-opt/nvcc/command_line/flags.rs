@@ -116,6 +116,7 @@ pub enum Key {
     PluginOptions,
     WholeProgram,
     NoLaunchSites,
+    WorkLimit,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -152,6 +153,7 @@ pub const OURS: &[Flag] = &[
     Flag("options", "", Text, PluginOptions),
     Flag("whole-program", "", Nothing, WholeProgram),
     Flag("no-launch-sites", "", Nothing, NoLaunchSites),
+    Flag("work-limit", "", Number, WorkLimit),
 ];
 
 #[rustfmt::skip]
