@@ -1,5 +1,6 @@
 //! Reads the IR and changes nothing.
 
+pub(crate) mod addresses;
 pub mod aliasing;
 pub mod alignment;
 pub mod assembly;

@@ -1,20 +1,25 @@
 //! The round before the tags. Each step plans on the code that the last has left, and changes it.
 
+use indexmap::IndexSet;
+
 use super::{Run, Stage};
+use crate::analysis::addresses::Addresses;
 use crate::analysis::aliasing::Memory;
 use crate::analysis::pressure::Pressure;
 use crate::analysis::rounding::Fusions;
-use crate::llvm::{Function, Spot, Value};
+use crate::llvm::{Function, Op, Spot, Value};
 use crate::options::Guards;
 use crate::plan::cost::reshapes as cost;
 use crate::plan::function::Site;
 use crate::plan::legality::neighbours::VECTOR;
+use crate::plan::legality::reshape::nests::Nest;
 use crate::plan::legality::reshape::{block_copies, masks, stated, words};
+use crate::plan::nests::{self, Refusal};
 use crate::plan::policy::Policy;
 use crate::plan::reshapes::{Reshape, Reshaped};
 use crate::plan::room::Effort;
 use crate::plan::switches::Transform;
-use crate::plan::verify::Violation;
+use crate::plan::verify::{self, Violation};
 use crate::rewrite::{prepare, reshape as rewrite};
 
 struct Round<'a> {
@@ -50,6 +55,9 @@ pub(super) fn run(
     }
     if allows(Transform::BlockCopies) && may_guard {
         round.widen_block_copies();
+    }
+    if allows(Transform::Nests) && run.job.stage == Stage::Everything {
+        round.promote_in_nests(may_guard)?;
     }
     Ok(round.done)
 }
@@ -163,5 +171,65 @@ impl Round<'_> {
         if !found.is_empty() {
             prepare::clean_up(&self.run.workspace, self.function);
         }
+    }
+
+    fn find_nests(&mut self, may_check: bool) -> Result<(Vec<Nest>, Addresses), Violation> {
+        let memory = &self.run.memory(self.function);
+        let addresses = Addresses::find(memory);
+        if !memory.flow.is_reducible || memory.flow.has_many_loops {
+            return Ok((Vec::new(), addresses));
+        }
+        let search = nests::Search {
+            memory,
+            addresses: &addresses,
+            model: &self.run.model(self.function),
+            may_check,
+            is_forced: self.run.switches(self.function).forces(Transform::Nests),
+        };
+        let (found, refused) = search.run();
+        let mut record = |store: Value, what: Reshape| {
+            let site = Site::of(memory, store);
+            self.done.push(Reshaped { site, what });
+        };
+        for nest in &found {
+            verify::nests::check(memory, &addresses, nest)?;
+            for (group, (_, stores)) in nest.groups.iter().enumerate() {
+                let checks = nest.checks.iter().filter(|check| check.group == group);
+                let others = checks.map(|check| memory.name_accessed(check.accesses[0]));
+                let others = Vec::from_iter(IndexSet::<String>::from_iter(others));
+                let writes_through = nest.writes_through;
+                record(
+                    stores[0],
+                    Reshape::Promoted {
+                        others,
+                        writes_through,
+                    },
+                );
+            }
+        }
+        for (store, cause) in refused {
+            let at = match cause {
+                Refusal::Illegal(_, at) => at,
+                _ => store,
+            };
+            record(store, Reshape::Unpromoted(cause, Spot::of(Some(at))));
+        }
+        Ok((found, addresses))
+    }
+
+    fn promote_in_nests(&mut self, may_check: bool) -> Result<(), Violation> {
+        let has_stores = self.function.instructions().any(|at| at.op() == Op::Store);
+        if !has_stores || self.function.blocks().nth(2).is_none() {
+            return Ok(());
+        }
+        let (found, addresses) = self.find_nests(may_check)?;
+        // Later nests go first: their addresses use values that earlier ones are about to duplicate.
+        for nest in found.iter().rev() {
+            rewrite::nests::promote(nest, &addresses);
+        }
+        if !found.is_empty() {
+            prepare::clean_up(&self.run.workspace, self.function);
+        }
+        Ok(())
     }
 }

@@ -10,6 +10,7 @@ pub(crate) mod function;
 pub(crate) mod legality;
 pub mod limits;
 pub(crate) mod misses;
+pub(crate) mod nests;
 pub mod policy;
 pub(crate) mod reshapes;
 pub(crate) mod room;

@@ -1,7 +1,9 @@
 //! What the round before the tags has done to a function, or has left undone.
 
 use super::function::Site;
+use super::nests::Refusal;
 use crate::analysis::given::Source;
+use crate::llvm::Spot;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Reshape {
@@ -15,6 +17,14 @@ pub(crate) enum Reshape {
     WideCopy { realigns: bool },
     /// A masked access is one vector of this many bytes where it can be.
     Unmasked(i64),
+    /// An accumulator stays in a register through a nest.
+    Promoted {
+        /// The pointers that it is compared with.
+        others: Vec<String>,
+        writes_through: bool,
+    },
+    /// It does not, and this is where the cause lies.
+    Unpromoted(Refusal, Spot),
 }
 
 #[derive(Clone, Debug)]
@@ -24,8 +34,13 @@ pub(crate) struct Reshaped {
 }
 
 impl Reshape {
-    /// Whether it is worth changing a kernel for. The others only make further changes possible.
+    /// Whether it is worth changing a kernel for.
     pub fn is_gain(&self) -> bool {
-        !matches!(self, Reshape::Joined(_) | Reshape::Plain)
+        !matches!(self, Reshape::Unpromoted(..)) && !self.is_preparation()
+    }
+
+    /// Whether it only makes further changes possible.
+    pub fn is_preparation(&self) -> bool {
+        matches!(self, Reshape::Joined(_) | Reshape::Plain)
     }
 }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::cost::Loss;
 use super::legality::facts::Premises;
+use super::legality::reshape::nests::FALLBACK;
 use super::legality::reshape::stated::understated_size;
 use super::legality::{Illegal, licence};
 use super::limits;
@@ -116,6 +117,7 @@ pub(crate) fn in_order<'p>(memory: &Memory<'_>, regions: &'p [RegionPlan]) -> Ve
 impl Finder<'_> {
     fn is_global_access(&self, instruction: Value) -> bool {
         instruction.is_plain_access()
+            && instruction.metadata(FALLBACK).is_none()
             && instruction
                 .address()
                 .is_some_and(|pointer| self.memory.may_be_global(pointer))

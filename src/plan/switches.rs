@@ -21,6 +21,8 @@ pub(crate) enum Transform {
     BlockCopies,
     /// Makes one vector access of a masked one whose mask is full.
     Masks,
+    /// Keeps accumulators in registers through nested loops and branches.
+    Nests,
 }
 
 /// What is not set is up to the cost model.

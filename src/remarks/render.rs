@@ -103,7 +103,7 @@ impl Renderer<'_> {
 
     pub fn plan(&mut self, policy: &Policy, plan: &FunctionPlan) {
         for each in &plan.reshapes {
-            if each.what.is_gain() || plan.has_effect() {
+            if !each.what.is_preparation() || plan.has_effect() {
                 let (remark, source) = super::reshapes::remark(each);
                 self.emit(&each.site, remark, source);
             }

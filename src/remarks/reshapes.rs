@@ -1,7 +1,12 @@
 //! The words for what the round before the tags has done.
 
+use super::words::Words;
 use super::{Remark, RemarkKind};
 use crate::analysis::given::Source;
+use crate::llvm::Spot;
+use crate::plan::legality::reshape::nests::Obstacle;
+use crate::plan::limits::MAX_LOOP_SIZE;
+use crate::plan::nests::Refusal;
 use crate::plan::reshapes::{Reshape, Reshaped};
 
 /// The remark, with the source of the fact behind it.
@@ -45,5 +50,50 @@ pub(super) fn remark(Reshaped { site, what }: &Reshaped) -> (Remark, Option<Sour
                 &["its mask is full", "it is aligned"],
             )
         }
+        Reshape::Promoted {
+            ref others,
+            writes_through,
+        } => {
+            let stored = if writes_through { "as before" } else { "once" };
+            let text = format!("kept `{name}` in a register, and stored it {stored}");
+            let apart = |other: &String| format!("`{other}` and `{name}` do not overlap");
+            let guard = Vec::from_iter(others.iter().map(apart));
+            let source = if guard.is_empty() {
+                Source::Proof
+            } else {
+                Source::Guard
+            };
+            (
+                Remark {
+                    guard,
+                    ..done("Promoted", text)
+                },
+                Some(source),
+            )
+        }
+        Reshape::Unpromoted(cause, ref at) => {
+            let (reason, remedy) = unpromoted(cause, at);
+            let text = format!("`{name}` not kept in a register: {reason}");
+            let remark = Remark::new(RemarkKind::Missed, "NotPromoted", text);
+            (remark.with_remedy(remedy), None)
+        }
     }
+}
+
+fn unpromoted(cause: Refusal, at: &Spot) -> Words {
+    const VARIABLE: &str = "sum in a variable, and store that once";
+    let line = (at.location.as_ref()).map_or(String::new(), |at| format!(" at line {}", at.line));
+    let reason = match cause {
+        Refusal::Illegal(obstacle, _) => match obstacle {
+            Obstacle::Pinned => format!("an instruction{line} must not be copied or passed"),
+            Obstacle::Touches => format!("an access{line} may touch it, and no guard can tell"),
+            Obstacle::Writes => format!("a load may read it, and the write{line} cannot be undone"),
+            Obstacle::Steered => format!("a load may read it, and steers an instruction{line}"),
+            Obstacle::Rounding => format!("it might change how a sum{line} is rounded"),
+        },
+        Refusal::Forbidden => "a load may read it, and guards are off".into(),
+        Refusal::Costly => "a guard would cost more than it gains".into(),
+        Refusal::Large => format!("there are more than {MAX_LOOP_SIZE} instructions around it"),
+    };
+    (reason, Some(VARIABLE))
 }

@@ -95,6 +95,8 @@ pub struct Linear<'m> {
     pub choices: HashMap<Value, Value>,
     /// The first select or phi that had no choice and prevented a form.
     pub undecided: Option<Value>,
+    /// Whether arithmetic is opened only where it adds a constant.
+    pub(crate) is_shallow: bool,
     known: HashMap<(Value, Sign), Option<Form>>,
     depth: usize,
 }
@@ -133,6 +135,7 @@ impl<'m> Linear<'m> {
             constants: HashMap::new(),
             choices: HashMap::new(),
             undecided: None,
+            is_shallow: false,
             known: HashMap::new(),
             depth: 0,
         }
@@ -376,7 +379,10 @@ impl<'m> Linear<'m> {
             matches!(self.scope, Scope::Guarded(_)) && width(value) >= Some(MIN_GUARDED_BITS);
         let is_neighbour = [left, right].iter().any(|side| side.as_integer().is_some())
             && (matches!(value.op(), Op::Add | Op::Sub) || is_testable);
-        if !keeps_exact && !is_neighbour && self.is_better_whole(value) {
+        let adds_constant = is_neighbour || value.op() == Op::Or && right.as_integer().is_some();
+        if !keeps_exact && !is_neighbour && self.is_better_whole(value)
+            || self.is_shallow && !adds_constant
+        {
             return None;
         }
         let (a, b) = (

@@ -99,6 +99,20 @@ impl Fusions {
         pairs.any(|pair| pair.is_local() && at.comes_before(pair.sum))
     }
 
+    /// A sum that a clone of these blocks would part from its product, or whose product it would give
+    /// more uses.
+    pub(crate) fn crossing(&self, blocks: &[Block]) -> Option<Value> {
+        let is_inside = |at: Value| blocks.contains(&at.block());
+        let crosses = |pair: &&Pair| match (is_inside(pair.product), is_inside(pair.sum)) {
+            (true, false) => true,
+            (false, true) => self.is_sensitive(pair.product),
+            _ => false,
+        };
+        let distant = self.by_product.values().flatten();
+        let found = distant.filter(|pair| !pair.is_local()).find(crosses);
+        found.map(|pair| pair.sum)
+    }
+
     /// Whether ptxas decides on some pair whose two halves are in different blocks.
     pub(crate) fn has_distant_pair(&self) -> bool {
         let mut pairs = self.by_product.values().flatten();

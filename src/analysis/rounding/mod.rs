@@ -54,6 +54,18 @@ pub(crate) struct Seal {
     pub is_shared: bool,
 }
 
+/// The seal that hides a stored value from these loads' arithmetic as well as memory did.
+pub(crate) fn seal_in_place_of_memory(stored: Value, loads: &[Value]) -> Option<Strength> {
+    let mut users = (loads.iter()).flat_map(|&load| arithmetic::consumers(load, true));
+    let is_product = arithmetic::origin(stored, |_| None) == arithmetic::Origin::Product;
+    let strength = if is_product {
+        Strength::Hard
+    } else {
+        Strength::Soft
+    };
+    users.any(|(user, _)| is_fusable(user)).then_some(strength)
+}
+
 /// A sum whose rounding a copy might change.
 pub fn disturbed(region: &Region, streams: &[Stream], fusions: &LoneProducts) -> Option<Value> {
     seams::find(region, streams, fusions, false).err()

@@ -1,8 +1,15 @@
 //! Where the changes of `legality::reshape` pay.
 
+use std::collections::HashSet;
+
 use super::model::Model;
+use crate::analysis::addresses::Addresses;
+use crate::analysis::aliasing::Memory;
 use crate::analysis::pressure::Pressure;
-use crate::llvm::Value;
+use crate::analysis::roots::Root;
+use crate::llvm::{Op, Value};
+use crate::plan::legality::reshape::nests::Nest;
+use crate::plan::schedule::nests::{Candidate, loops_around};
 
 /// The words that a copy keeps live: two vectors, a third to cut them from, and two cursors.
 const REALIGNING_WORDS: i64 = 16;
@@ -16,4 +23,88 @@ fn has_room(model: &Model, pressure: &Pressure, at: Value, words: i64) -> bool {
 /// Whether a copy moves two vectors at a time, and realigns its source. Else it moves one, if aligned.
 pub(crate) fn realigns(model: &Model, pressure: &Pressure, call: Value) -> bool {
     model.has_full_effort() && has_room(model, pressure, call, REALIGNING_WORDS)
+}
+
+/// Without loops, the blocks that must store one accumulator for a nest to pay.
+const LEAST_STORES: usize = 4;
+/// A check is two to four instructions, and a store holds up every load after it.
+const CHECKS_PER_STORE: usize = 4;
+/// Beyond this, LLVM's bound on a loop's iterations is only that of its counter's type.
+const LARGEST_STATED_TRIPS: i64 = 1 << 20;
+
+/// Whether a nest stores an accumulator again and again, in a way that a loop's fast copy does not
+/// cover: in short inner loops, or under a condition.
+pub(crate) fn stores_often(
+    model: &Model,
+    memory: &Memory<'_>,
+    addresses: &Addresses,
+    nest: &Candidate,
+) -> bool {
+    let analyses = &memory.analyses;
+    let repeats = |store: &Value| {
+        let mut loops = loops_around(memory, store.block()).filter(|of| !of.contains(nest.entry));
+        let Some(own) = loops.next() else {
+            return false;
+        };
+        let is_long = || {
+            let trips = analyses.max_trip_count(own).map(i64::from);
+            trips.is_some_and(|trips| (model.long_loop..LARGEST_STATED_TRIPS).contains(&trips))
+        };
+        let always_runs = |latch| analyses.block_dominates(store.block(), latch);
+        !own.latch().is_some_and(always_runs) || loops.next().is_some() && !is_long()
+    };
+    let like_first = |store: &&Value| addresses.of(**store) == addresses.of(nest.stores[0]);
+    let blocks = nest
+        .stores
+        .iter()
+        .filter(like_first)
+        .map(|store| store.block());
+    let is_straight = |block: &_| analyses.loop_of(*block) == analyses.loop_of(nest.entry);
+    nest.stores.iter().any(repeats)
+        || HashSet::<_>::from_iter(blocks.filter(is_straight)).len() >= LEAST_STORES
+}
+
+/// Whether a nest's checks are few and likely to pass, and its accumulators fit.
+pub(crate) fn nest_pays(model: &Model, memory: &Memory<'_>, nest: &Nest, is_forced: bool) -> bool {
+    let mut loads = nest
+        .accumulators
+        .iter()
+        .flat_map(|each| each.accesses(Op::Load));
+    if nest.writes_through && loads.next().is_none() {
+        return false;
+    }
+    // A loop that branches on what it loads does better with its stores in place, and a fast copy.
+    let has_refuge_in_lone_loop = nest.refuges.iter().any(|refuge| {
+        let loops = loops_around(memory, refuge.block);
+        loops.filter(|of| !of.contains(nest.entry)).count() == 1
+    });
+    let accumulators = nest.accumulators.iter();
+    let words = accumulators
+        .clone()
+        .map(|each| (each.extent.length() + 3) / 4);
+    let stores = accumulators
+        .flat_map(|each| each.accesses(Op::Store))
+        .count();
+    let roots = |access: Value| access.address().map(|pointer| memory.roots.of(pointer));
+    let mut late = nest.checks.iter().filter(|check| check.at.is_some());
+    let count = late.clone().count();
+    let reads_own_array = late.any(|check| {
+        let written = roots(nest.groups[check.group].1[0]).and_then(|all| all.only());
+        written != Some(Root::Unknown)
+            && written.is_some()
+            && written == roots(check.accesses[0]).and_then(|all| all.only())
+    });
+    is_forced
+        || words.sum::<i64>() <= model.promoted_words
+            && !has_refuge_in_lone_loop
+            && count <= CHECKS_PER_STORE * stores
+            && !reads_own_array
+}
+
+/// Leaves a few of the loads that may go in front of a nest, and only such as it repeats.
+pub(crate) fn limit_hoisting(memory: &Memory<'_>, nest: &mut Nest) {
+    const MOST: usize = 4;
+    let home = memory.analyses.loop_of(nest.entry);
+    (nest.hoisted).retain(|load| memory.analyses.loop_of(load.block()) != home);
+    nest.hoisted.truncate(MOST);
 }

@@ -9,6 +9,7 @@ pub(crate) mod batch;
 pub(crate) mod candidates;
 pub(crate) mod layout;
 pub(crate) mod merges;
+pub(crate) mod nests;
 pub(crate) mod outline;
 pub(crate) mod wishes;
 

@@ -1,6 +1,7 @@
 //! Tests of the planner on small functions, with no rewrite.
 
 mod launch;
+mod nests;
 mod properties;
 mod verifier;
 

@@ -6,6 +6,7 @@
 
 mod batches;
 mod motion;
+pub(crate) mod nests;
 
 use std::collections::HashSet;
 

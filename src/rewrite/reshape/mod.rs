@@ -1,7 +1,9 @@
 //! Carries out the changes of `legality::reshape`.
 
+mod addresses;
 pub(crate) mod block_copies;
 pub(crate) mod masks;
+pub(crate) mod nests;
 pub(crate) mod words;
 
 use crate::llvm::{Block, Builder, Value};

@@ -13,6 +13,7 @@ mod runs;
 mod stages;
 mod statements;
 mod threads;
+mod windows;
 
 use crate::case::Case;
 use address::Pattern;

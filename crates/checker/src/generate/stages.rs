@@ -78,7 +78,8 @@ impl Generator {
         let join = (!self.synchronises && self.chance(8)).then(|| self.test_alignment());
         match self.rng.u8(..100) {
             0..3 => self.block_copy(),
-            3..60 => self.inner_loop(),
+            3..12 => self.window(),
+            12..60 => self.inner_loop(),
             60..70 => self.nest(),
             70..85 => self.straight(),
             _ => self.record(),

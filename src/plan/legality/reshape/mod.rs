@@ -3,6 +3,8 @@
 
 pub(crate) mod block_copies;
 pub(crate) mod masks;
+pub(crate) mod nests;
+pub(crate) mod stale;
 pub(crate) mod stated;
 pub(crate) mod words;
 
