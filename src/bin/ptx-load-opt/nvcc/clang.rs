@@ -51,7 +51,7 @@ const HOST_ONLY: &[&str] = &[
 const GCC_ONLY: [&str; 4] = ["--coverage", "-coverage", "-fprofile-", "-ftest-coverage"];
 
 /// What GCC or nvcc accept, and clang by default does not.
-const LENIENCE: [&str; 9] = [
+const LENIENCE: [&str; 10] = [
     "-Wno-unknown-warning-option",
     "-Wno-ignored-optimization-argument",
     "-Wno-unused-command-line-argument",
@@ -59,6 +59,7 @@ const LENIENCE: [&str; 9] = [
     "-Wno-unknown-pragmas",
     "-Wno-c++11-narrowing",
     "-Wno-register",
+    "-Wno-vla-cxx-extension",
     "-Wno-reserved-user-defined-literal",
     "-Wno-missing-template-arg-list-after-template-kw",
 ];
