@@ -3,10 +3,10 @@
 use std::io::{IsTerminal, stdout};
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use ptx_load_opt_timer::files;
 
-use crate::input::{self, extension};
+use crate::input::{self, extension, libdevice};
 use crate::program::{Program, Request};
 
 pub const EXAMPLES: &str = "\
@@ -61,11 +61,19 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     ];
     files::check_output(output, inputs.into_iter().flatten().map(PathBuf::as_path))?;
 
-    let program = Program::load(input, &settings, Request::default())?;
+    let request = Request {
+        checks_ptx: emit == Emit::Ptx,
+        ..Request::default()
+    };
+    let program = Program::load(input, &settings, request)?;
     let optimized = program.optimize(&settings, None)?;
     program.warn(optimized.warnings());
     let bytes = match emit {
-        Emit::Ptx => program.ptx(optimized)?.into_bytes(),
+        Emit::Ptx => {
+            let ptx = program.ptx(optimized)?;
+            libdevice::check(&ptx).context(program.name)?;
+            ptx.into_bytes()
+        }
         Emit::Ll => optimized.ir().into_bytes(),
         Emit::Bc => optimized.bitcode(),
     };

@@ -5,12 +5,12 @@ use std::sync::OnceLock;
 use anyhow::{Context, Error, Result};
 use ptx_load_opt::launch::{self, FactsFile};
 use ptx_load_opt::llvm::Module;
-use ptx_load_opt::llvm::tool::exit_on_crash;
+use ptx_load_opt::llvm::tool::{exit_on_crash, explain_unselectable};
 use ptx_load_opt::options::{Ptxas, Settings};
 use ptx_load_opt::remarks::Remarks;
 use ptx_load_opt::{Error as Failure, Facts, Input, Optimizer, Output, Plan, Record, Target};
 
-use crate::input::{self, tools};
+use crate::input::{self, libdevice, tools};
 use crate::names;
 
 /// `<<<…>>>` calls one of these.
@@ -22,6 +22,8 @@ pub struct Request<'a> {
     /// Stands in for `--arch`.
     pub arch: Option<&'a str>,
     pub wants_lines: bool,
+    /// The subcommand itself looks for calls of libdevice in the PTX.
+    pub checks_ptx: bool,
 }
 
 pub struct Program {
@@ -86,13 +88,13 @@ impl Program {
         let facts = facts.transpose().map_err(Error::msg)?;
 
         let read = arguments.read(request, facts.is_none())?;
+        if let Some(advice) = libdevice::advice(read.device.module()) {
+            explain_unselectable(advice);
+        }
         let input = Input::from_unit(read.device, &name, &target.level(read.level));
         let input = input.map_err(with_advice).context(name.clone())?;
-        if let Some(missing) = input.missing_function() {
-            eprintln!(
-                "warning: {name}: {missing} is not defined, so the PTX must be linked with libdevice; \
-                 clang and MLIR take that from CUDA_PATH"
-            );
+        if let Some(missing) = input.missing_function().filter(|_| !request.checks_ptx) {
+            eprintln!("warning: {name}: {}", libdevice::lacks(missing));
         }
         let proved = (read.host).map(|host| launch_sites(host.module(), arguments));
         let (proved, launch_remarks) = proved.unzip();

@@ -9,7 +9,7 @@ mod unit;
 use std::ffi::c_char;
 
 pub use machine::Machine;
-pub use process::{exit_on_crash, set_flags};
+pub use process::{exit_on_crash, explain_unselectable, set_flags};
 pub use unit::Unit;
 
 use super::sys::core::LLVMDisposeMessage;

@@ -8,12 +8,27 @@ use crate::llvm::sys::error_handling::LLVMInstallFatalErrorHandler;
 use crate::llvm::sys::support::LLVMParseCommandLineOptions;
 
 static PREFIX: OnceLock<String> = OnceLock::new();
+static UNSELECTABLE: OnceLock<String> = OnceLock::new();
+
+/// From now on, this follows the first line of the back end's complaint that it lacks an instruction.
+#[doc(hidden)]
+pub fn explain_unselectable(cause: String) {
+    UNSELECTABLE.get_or_init(|| cause);
+}
 
 /// LLVM ends the process on some bad input, and its bitcode reader can crash. From now on both
 /// print a line that starts with `prefix`, and exit with status 1.
 pub fn exit_on_crash(prefix: String) {
     extern "C" fn on_fatal_error(reason: *const c_char) {
-        die(unsafe { CStr::from_ptr(reason) }.to_bytes().trim_ascii())
+        let reason = unsafe { CStr::from_ptr(reason) }.to_string_lossy();
+        let first_line = reason.lines().next().unwrap_or_default();
+        let starts = ["Cannot select", "Undefined external symbol"];
+        match UNSELECTABLE.get() {
+            Some(cause) if starts.iter().any(|start| reason.starts_with(start)) => {
+                die(format!("{first_line}\n{cause}").as_bytes())
+            }
+            _ => die(reason.trim().as_bytes()),
+        }
     }
     extern "C" fn on_signal(_: c_int) {
         die(b"LLVM crashed on this input, which may be damaged")

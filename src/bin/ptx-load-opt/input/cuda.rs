@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::{IsTerminal, stderr};
+use std::path::PathBuf;
 use std::process::{Command, Output};
 use std::{env, thread};
 
@@ -11,7 +12,7 @@ use ptx_load_opt::llvm::MAJOR;
 use ptx_load_opt::llvm::tool::set_flags;
 use ptx_load_opt_timer::files;
 
-use super::{Arguments, Input, ir, tools};
+use super::{Arguments, Input, ir, libdevice, tools};
 use crate::program::Request;
 
 pub fn read(
@@ -46,6 +47,16 @@ pub fn read(
     } = device.context(name.clone())?;
     let complaints = String::from_utf8_lossy(&stderr);
     if !status.success() && complaints.contains("--cuda-path") {
+        let toolkit = tools::cuda_toolkit().map(PathBuf::from);
+        if let Some(toolkit) =
+            toolkit.filter(|it| it.join("include/cuda.h").is_file() && !libdevice::is_in(it))
+        {
+            bail!(
+                "{name}: {} has no libdevice; {}",
+                toolkit.display(),
+                libdevice::REMEDY
+            );
+        }
         bail!("{name}: clang found no CUDA toolkit; set CUDA_PATH to its folder");
     }
     eprint!("{complaints}");

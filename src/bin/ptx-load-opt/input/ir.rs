@@ -7,6 +7,13 @@ use ptx_load_opt_timer::files;
 
 /// How bare and wrapped bitcode start.
 const BITCODE: [&[u8]; 2] = [b"BC\xC0\xDE", b"\xDE\xC0\x17\x0B"];
+/// In a message of LLVM 22's, which quotes the line: a decimal that a `float` cannot hold exactly, a
+/// number given by its bits, and the attribute that replaced "denormal-fp-math".
+const NEWER_SYNTAX: [&str; 3] = [
+    "floating point constant invalid for type",
+    " f0x",
+    "denormal_fpenv(",
+];
 /// LLVM's messages quote the input, whose lines may be of any length.
 const MAX_LINES: usize = 3;
 const MAX_COLUMNS: usize = 400;
@@ -59,18 +66,51 @@ fn advice(text: &str, message: &str) -> Option<String> {
             "This IR comes from LLVM {newer}, which is newer than this ptx-load-opt's LLVM {MAJOR}."
         ));
     }
+    if NEWER_SYNTAX.iter().any(|sign| message.contains(sign)) && MAJOR < 23 {
+        return Some(format!(
+            "LLVM 23 and later write this, and are newer than this ptx-load-opt's LLVM {MAJOR}."
+        ));
+    }
+    let unknown = || {
+        format!(
+            "If a newer LLVM wrote this IR, that is the cause: this ptx-load-opt has LLVM {MAJOR}."
+        )
+    };
+    other_kind(text).or_else(|| producer.is_none().then(unknown))
+}
+
+/// What to do with text that is of another kind that we know.
+pub fn other_kind(text: &str) -> Option<String> {
     if text.lines().any(|line| line.starts_with(".target sm_")) {
         return Some(
             "This is PTX already; give the source or the LLVM IR that it came from.".into(),
         );
     }
-    let other = [("__global__", "cuda"), ("gpu.module", "mlir")];
-    match other.into_iter().find(|(sign, _)| text.contains(sign)) {
-        Some((_, language)) => Some(format!(
-            "This was read as LLVM IR; did you mean -x {language}?"
-        )),
-        None => producer
-            .is_none()
-            .then(|| format!("This ptx-load-opt reads the IR of LLVM {MAJOR} and older.")),
-    }
+    let signs = [
+        ("__global__", "cuda"),
+        ("gpu.module", "mlir"),
+        ("gpu.launch", "mlir"),
+    ];
+    let (_, language) = signs.into_iter().find(|(sign, _)| text.contains(sign))?;
+    Some(format!(
+        "It looks like {language}; did you mean -x {language}?"
+    ))
+}
+
+/// Whether some LLVM may have written this.
+pub fn resembles(bytes: &[u8]) -> bool {
+    let starts = [
+        "define ",
+        "declare ",
+        "target ",
+        "source_filename",
+        "; ModuleID",
+    ];
+    let is_ir = |line: &[u8]| {
+        starts
+            .iter()
+            .any(|start| line.starts_with(start.as_bytes()))
+    };
+    BITCODE.iter().any(|magic| bytes.starts_with(magic))
+        || bytes.split(|&byte| byte == b'\n').any(is_ir)
 }

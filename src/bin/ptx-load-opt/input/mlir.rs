@@ -1,6 +1,8 @@
 //! MLIR, through MLIR's own lowering of `gpu.module` to LLVM bitcode.
 
+use std::env;
 use std::ffi::OsStr;
+use std::path::PathBuf;
 use std::process::Output;
 
 use anyhow::{Context, Error, Result, bail, ensure};
@@ -9,7 +11,7 @@ use ptx_load_opt::llvm::MAJOR;
 use ptx_load_opt::llvm::tool::Unit;
 use ptx_load_opt_timer::files;
 
-use super::{Arguments, ir, tools};
+use super::{Arguments, ir, libdevice, tools};
 use crate::program::Request;
 
 const BYTECODE: &[u8] = b"ML\xEFR";
@@ -86,6 +88,17 @@ pub fn read(arguments: &Arguments, bytes: &[u8], request: Request) -> Result<Uni
 
 fn run((tool, variable): Tool, flags: &[&OsStr], input: &[u8]) -> Result<Output> {
     let mut command = tools::find(tool, variable, &format!("mlir-{MAJOR}-tools"))?;
+    // Given a toolkit without libdevice, MLIR would print every module that needs it.
+    for variable in ["CUDA_ROOT", "CUDA_HOME", "CUDA_PATH"] {
+        command.env_remove(variable);
+    }
+    let own = env::var_os("CUDA_ROOT")
+        .map(PathBuf::from)
+        .filter(|it| libdevice::is_in(it));
+    command.envs(
+        own.or_else(libdevice::toolkit)
+            .map(|toolkit| ("CUDA_ROOT", toolkit)),
+    );
     tools::run(command.args(flags), input)
 }
 

@@ -2,6 +2,7 @@
 
 mod cuda;
 mod ir;
+pub mod libdevice;
 mod mlir;
 pub mod tools;
 
@@ -10,7 +11,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use anyhow::{Context, Error, Result, bail, ensure};
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use ptx_load_opt::PtxVersion;
 use ptx_load_opt::llvm::tool::Unit;
 use ptx_load_opt::options::Settings;
@@ -129,6 +130,20 @@ impl Arguments {
         Ok(bytes)
     }
 
+    /// Any file may hold IR, so its name counts against it only once it fails to read as that.
+    fn read_ir(&self, bytes: &[u8]) -> Result<Unit> {
+        let name = self.name();
+        let is_named_ir =
+            self.language.is_some() || ["ll", "bc"].contains(&extension(&self.file).as_str());
+        ir::read(bytes, &name).map_err(|error| match is_named_ir || ir::resembles(bytes) {
+            true => error,
+            false => anyhow!(
+                "{name}: this input is of an unknown kind; expected CUDA (.cu), MLIR (.mlir) or LLVM IR (.ll, .bc). {}",
+                ir::other_kind(&String::from_utf8_lossy(bytes)).unwrap_or("If it is one of them, say which with -x.".into())
+            ),
+        })
+    }
+
     pub fn read(&self, request: Request, wants_host: bool) -> Result<Input> {
         let (name, language) = (self.name(), self.language());
         ensure!(
@@ -147,7 +162,7 @@ impl Arguments {
                 return cuda::read(self, &bytes, request, wants_host && !self.no_launch_sites);
             }
             Language::Mlir => (mlir::read(self, &bytes, request)?, 3),
-            Language::Ir if self.flags.is_empty() => (ir::read(&bytes, &name)?, 0),
+            Language::Ir if self.flags.is_empty() => (self.read_ir(&bytes)?, 0),
             Language::Ir => {
                 bail!("{name} is read as LLVM IR, so no tool would get the flags after --")
             }
