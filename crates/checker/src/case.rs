@@ -28,6 +28,10 @@ impl Case {
         self.options.split(';').find_map(asserted).unwrap_or(1)
     }
 
+    pub(crate) fn may_read_ahead(&self) -> bool {
+        self.options.split(';').any(|option| option == "read-ahead")
+    }
+
     /// Expectations hold only for the case's own options and launches.
     pub fn without_expectations(self) -> Self {
         let kept = |line: &str| !line.starts_with(expect::DIRECTIVE);

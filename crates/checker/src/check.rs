@@ -124,6 +124,7 @@ fn try_check(
         after: compile(output, true)?,
         stock_optimised: None,
         input,
+        may_read_ahead: case.may_read_ahead(),
         expectations,
         report,
     };
@@ -170,6 +171,7 @@ struct Comparison<'r> {
     optimised: Option<Program>,
     /// The input after `-O3`, compiled only when `optimised` has a fault.
     stock_optimised: Option<Program>,
+    may_read_ahead: bool,
     expectations: Expectations,
     report: &'r mut Report,
 }
@@ -203,7 +205,9 @@ impl Comparison<'_> {
     }
 
     fn first_fault(&mut self, launch: &Launch, original: &Outcome) -> Result<Option<Fault>, Fault> {
-        let after = machine::judge(&self.after, launch, original);
+        let may_read_ahead = self.may_read_ahead;
+        let judge = |program: &Program| machine::judge(program, launch, original, may_read_ahead);
+        let after = judge(&self.after);
         self.report.fast_launches += u64::from(after.took_fast_path);
         if after.fault.is_none() {
             let first = &self.before.kernels[0].name;
@@ -213,7 +217,7 @@ impl Comparison<'_> {
         let (None, Some(optimised)) = (&after.fault, &self.optimised) else {
             return Ok(after.fault);
         };
-        let Some(fault) = machine::judge(optimised, launch, original).fault else {
+        let Some(fault) = judge(optimised).fault else {
             return Ok(None);
         };
         // `-O3` takes liberties of its own, such as dropping stores before a trap.
@@ -221,7 +225,7 @@ impl Comparison<'_> {
             Some(stock) => stock,
             empty => empty.insert(compile_optimised(&self.input)?),
         };
-        let stock_agrees = machine::judge(stock, launch, original).fault.is_none();
+        let stock_agrees = judge(stock).fault.is_none();
         Ok(stock_agrees.then(|| Fault::new(fault.kind, format!("after -O3, {}", fault.detail))))
     }
 }

@@ -51,8 +51,10 @@ pub struct Launch {
     /// `None` stands for the module's first kernel.
     pub kernel: Option<String>,
     pub grid: u32,
+    /// Its width. A block of several rows comes from [`block_of`].
     pub block: u32,
     /// Picks the buffers' contents. When odd, threads run in descending order.
+    /// If it ends in 4 or 9, `activemask` sometimes splits a warp.
     pub seed: u64,
     /// One for each scalar, with aggregates and `byval` structs flattened.
     pub arguments: Vec<Scalar>,
@@ -74,7 +76,21 @@ impl Default for Launch {
     }
 }
 
+/// A block's rows after the first are counted in the upper half.
+pub(crate) fn block_of(width: u16, height: u16) -> u32 {
+    u32::from(width) | u32::from(height.wrapping_sub(1)) << 16
+}
+
 impl Launch {
+    pub(crate) fn block_shape(&self) -> (u32, u32) {
+        (self.block & 0xffff, (self.block >> 16) + 1)
+    }
+
+    pub(crate) fn block_size(&self) -> u32 {
+        let (width, height) = self.block_shape();
+        width * height
+    }
+
     pub fn fill(&self, buffer: u8) -> Fill {
         self.fills
             .iter()
@@ -157,7 +173,10 @@ impl FromStr for Launch {
             match (key, value.split(':').collect::<Vec<_>>().as_slice()) {
                 ("kernel", _) => launch.kernel = Some(value.into()),
                 ("grid", _) => launch.grid = parse_number(value)?,
-                ("block", _) => launch.block = parse_number(value)?,
+                ("block", _) => {
+                    let (width, height) = value.split_once('x').unwrap_or((value, "1"));
+                    launch.block = block_of(parse_number(width)?, parse_number(height)?);
+                }
                 ("seed", _) => launch.seed = parse_number(value)?,
                 ("args", _) => {
                     launch.arguments = value
@@ -186,7 +205,7 @@ impl FromStr for Launch {
                 _ => return Err(format!("`{field}` is not a launch field")),
             }
         }
-        if !(1..=MAX_THREADS).contains(&launch.grid.saturating_mul(launch.block)) {
+        if !(1..=MAX_THREADS).contains(&launch.grid.saturating_mul(launch.block_size())) {
             return Err(format!("a launch has 1 to {MAX_THREADS} threads"));
         }
         Ok(launch)
@@ -199,11 +218,14 @@ impl fmt::Display for Launch {
             write!(out, "kernel={kernel} ")?;
         }
         let arguments: Vec<_> = self.arguments.iter().map(Scalar::to_string).collect();
+        let block = match self.block_shape() {
+            (width, 1) => width.to_string(),
+            (width, height) => format!("{width}x{height}"),
+        };
         write!(
             out,
-            "grid={} block={} seed={} args={}",
+            "grid={} block={block} seed={} args={}",
             self.grid,
-            self.block,
             self.seed,
             arguments.join(",")
         )?;

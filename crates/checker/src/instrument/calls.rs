@@ -7,14 +7,12 @@ use crate::machine::hooks::{Hook, Register};
 use crate::machine::meeting::Operation;
 use crate::program::Site;
 
-/// These order or warm memory, which a machine that runs one thread at a time need not do.
-const NO_EFFECT: [&str; 9] = [
+/// These order memory or pass time, which a machine that runs one thread at a time need not do.
+const NO_EFFECT: [&str; 7] = [
     "llvm.nvvm.membar",
     "llvm.nvvm.fence",
     "llvm.nvvm.griddepcontrol",
-    "llvm.nvvm.prefetch",
     "llvm.nvvm.nanosleep",
-    "llvm.prefetch",
     "llvm.lifetime",
     "llvm.invariant.",
     "llvm.experimental.noalias.scope.decl",
@@ -48,6 +46,7 @@ fn meeting(name: &str) -> Option<Operation> {
         ["vote", "ballot", "sync"] => Operation::Ballot,
         ["vote", "any", "sync"] => Operation::VoteAny,
         ["vote", "all", "sync"] => Operation::VoteAll,
+        ["activemask"] => Operation::ActiveMask,
         _ => return None,
     })
 }
@@ -148,11 +147,14 @@ impl Rewriter<'_> {
             let address = self.translate(call.operand(0), site, None);
             return Lowered::Replaced(self.builder.load(call.ty(), address));
         }
+        let is_single = text.matches(';').count() <= 1;
         match text.split(['.', ';', ' ']).next() {
             Some("exit" | "trap") => self.trap(),
-            Some("prefetch" | "membar" | "fence" | "griddepcontrol")
-                if text.matches(';').count() <= 1 =>
-            {
+            Some("activemask") if text == "activemask.b32 $0;" => {
+                self.meet(call, Operation::ActiveMask)
+            }
+            Some("prefetch") if is_single && text.ends_with("[$0];") => self.prefetch(call),
+            Some("prefetch" | "membar" | "fence" | "griddepcontrol") if is_single => {
                 Lowered::Removed
             }
             _ if text.is_empty() && call.ty().is_void() => Lowered::Removed,
@@ -181,6 +183,27 @@ impl Rewriter<'_> {
     fn trap(&self) -> Lowered {
         self.hook(Hook::Trap, self.builder.void(), &[]);
         Lowered::Removed
+    }
+
+    fn prefetch(&self, call: Value) -> Lowered {
+        self.ask(
+            call,
+            Hook::Prefetch,
+            &[self.builder.to_word(call.operand(0))],
+        )
+    }
+
+    fn meet(&mut self, call: Value, operation: Operation) -> Lowered {
+        let (b, mut arguments) = (self.builder, call.arguments());
+        // A warp operation's mask comes first. A barrier's number, if it has one, is ignored.
+        if operation.is_barrier() {
+            arguments = vec![b.word(0), arguments[arguments.len() - 1]];
+        }
+        self.meetings += 1;
+        let mut words = vec![b.word(self.meetings), b.word(operation as u64)];
+        words.extend(arguments.into_iter().map(|argument| b.to_word(argument)));
+        words.resize(6, b.word(0));
+        self.ask(call, Hook::Meet, &words)
     }
 
     fn ask(&self, call: Value, hook: Hook, arguments: &[Value]) -> Lowered {
@@ -219,25 +242,7 @@ impl Rewriter<'_> {
             return self.special_register(call, register);
         }
         if let Some(operation) = meeting(name) {
-            self.meetings += 1;
-            // A warp operation's mask comes first. A barrier's number, if it has one, is ignored.
-            let skipped = if operation.is_barrier() {
-                arguments.len() - 1
-            } else {
-                1
-            };
-            let mut words = vec![
-                b.word(self.meetings),
-                b.word(operation as u64),
-                b.to_word(arguments[0]),
-            ];
-            words.extend(
-                arguments[skipped..]
-                    .iter()
-                    .map(|&argument| b.to_word(argument)),
-            );
-            words.resize(6, b.word(0));
-            return self.ask(call, Hook::Meet, &words);
+            return self.meet(call, operation);
         }
         if let Some(space) = name.strip_prefix("llvm.nvvm.isspacep.") {
             let spaces = [("global", 1), ("shared", 3), ("const", 4), ("local", 5)];
@@ -271,6 +276,7 @@ impl Rewriter<'_> {
                 &[b.word(Register::GlobalThread as u64)],
             ),
             _ if name == "__assertfail" || call.callee().never_returns() => self.trap(),
+            _ if starts(&["llvm.prefetch", "llvm.nvvm.prefetch"]) => self.prefetch(call),
             _ if starts(&NO_EFFECT) => Lowered::Removed,
             _ if starts(&["llvm.nvvm.", "__nv_"])
                 && call.ty().float_bytes().is_some()
@@ -283,19 +289,21 @@ impl Rewriter<'_> {
         }
     }
 
-    /// Grids and blocks have one dimension.
+    /// Grids have one dimension, and blocks two.
     fn special_register(&self, call: Value, name: &str) -> Lowered {
         let register = match name {
-            "tid.x" => Register::Thread,
-            "ntid.x" => Register::BlockSize,
+            "tid.x" => Register::ThreadX,
+            "tid.y" => Register::ThreadY,
+            "ntid.x" => Register::BlockWidth,
+            "ntid.y" => Register::BlockHeight,
             "ctaid.x" => Register::Block,
             "nctaid.x" => Register::GridSize,
             "laneid" => Register::Lane,
             "warpsize" => return Lowered::Replaced(call.ty().constant(32)),
-            "tid.y" | "tid.z" | "ctaid.y" | "ctaid.z" => {
+            "tid.z" | "ctaid.y" | "ctaid.z" => {
                 return Lowered::Replaced(call.ty().zero());
             }
-            "ntid.y" | "ntid.z" | "nctaid.y" | "nctaid.z" => {
+            "ntid.z" | "nctaid.y" | "nctaid.z" => {
                 return Lowered::Replaced(call.ty().constant(1));
             }
             _ => return Lowered::Unsupported,

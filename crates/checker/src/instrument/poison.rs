@@ -136,7 +136,7 @@ impl<'b> Poison<'b> {
         }
         let name = callee.name();
         name.starts_with("llvm.")
-            && !["llvm.mem", "llvm.assume"]
+            && !["llvm.mem", "llvm.assume", "llvm.nvvm.vote"]
                 .iter()
                 .any(|start| name.starts_with(start))
     }

@@ -235,6 +235,10 @@ extern "C" fn fast_path() {
     machine().outcome.took_fast_path = true;
 }
 
+extern "C" fn prefetch(address: u64) {
+    or_stop(machine().prefetch(address))
+}
+
 extern "C" fn trap() {
     pause(Pause::Trapped);
 }
@@ -268,8 +272,10 @@ extern "C" fn in_space(address: u64, space: u64) -> u64 {
 #[derive(Clone, Copy)]
 #[repr(u64)]
 pub enum Register {
-    Thread,
-    BlockSize,
+    ThreadX,
+    ThreadY,
+    BlockWidth,
+    BlockHeight,
     Block,
     GridSize,
     Lane,
@@ -278,13 +284,16 @@ pub enum Register {
 
 extern "C" fn register(which: Register) -> u64 {
     let machine = machine();
+    let (width, height) = machine.launch.block_shape();
     u64::from(match which {
-        Register::Thread => machine.thread,
-        Register::BlockSize => machine.launch.block,
+        Register::ThreadX => machine.thread % width,
+        Register::ThreadY => machine.thread / width,
+        Register::BlockWidth => width,
+        Register::BlockHeight => height,
         Register::Block => machine.block,
         Register::GridSize => machine.launch.grid,
         Register::Lane => machine.thread % WARP as u32,
-        Register::GlobalThread => machine.global_thread(),
+        Register::GlobalThread => machine.block * width + machine.thread % width,
     })
 }
 
@@ -297,6 +306,7 @@ pub enum Hook {
     Require,
     Step,
     FastPath,
+    Prefetch,
     Trap,
     Meet,
     InSpace,
@@ -313,6 +323,7 @@ impl Hook {
             Self::Require => require as *const (),
             Self::Step => step as *const (),
             Self::FastPath => fast_path as *const (),
+            Self::Prefetch => prefetch as *const (),
             Self::Trap => trap as *const (),
             Self::Meet => meet as *const (),
             Self::Hash => hash as *const (),

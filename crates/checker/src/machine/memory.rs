@@ -7,20 +7,23 @@ use std::hash::{BuildHasherDefault, Hasher};
 
 pub const LINE: usize = 32;
 
-/// A thread and the stretch between barriers that it ran in. Stretch 0 means never.
+/// The latest reads or writes of a byte: those that no later one of their kind is ordered after.
 #[derive(Clone, Copy, Default)]
+#[repr(Rust, packed(4))]
 pub struct Stamp {
-    pub stretch: u16,
-    pub thread: u8,
-    /// Whether any access that this stamp stands for was neither atomic nor volatile.
+    pub threads: u64,
+    /// Of the last of them.
+    pub time: u16,
+    /// Whether any of them was neither atomic nor volatile.
     pub plain: bool,
 }
 
 /// What has happened to one byte during the launch.
 #[derive(Clone, Copy, Default)]
 pub struct History {
-    /// A bit for each thread that wrote it.
+    /// A bit for each thread that wrote it, and for each that read it.
     pub writers: u64,
+    pub readers: u64,
     pub written: Stamp,
     pub read: Stamp,
     pub based_on: u16,
@@ -93,6 +96,12 @@ impl Memory {
             }),
             Fill::Extents => [1, 1, 4, 4, 4, 4, 16, 40][random as usize % 8],
         }
+    }
+
+    /// The line that holds an address, if it has been touched.
+    pub fn find(&self, address: u64) -> Option<&Line> {
+        let known = self.index.get(&(address & !(LINE as u64 - 1)))?;
+        Some(&self.lines[*known])
     }
 
     /// The line that holds an address.

@@ -1,24 +1,29 @@
 //! Runs one launch: block after block, each thread until it ends or waits for others.
 //!
-//! A launch gives no buffer sizes. The original may touch any address near a buffer, and the span
-//! that it does touch becomes the allocation for the transformed kernel: the tightest one possible.
+//! A launch gives no buffer sizes. The original may touch any address near a buffer, and what it
+//! does touch becomes the allocation for the transformed kernel: the tightest one possible.
 
 pub mod hooks;
 pub mod layout;
 pub mod meeting;
 mod memory;
+mod order;
+mod rights;
 mod watch;
 
 use crate::fault::{Fault, Kind};
 use crate::launch::{BUFFERS, Base, Launch, Scalar};
 use crate::program::{Program, Site, Slot};
 use hooks::{Pause, Thread};
-use meeting::Operation;
+use meeting::{Meeting, Operation};
 use memory::{LINE, Memory};
-use std::{ops::Range, rc::Rc};
+use order::{Order, members};
+use std::{collections::HashSet, ops::Range, rc::Rc};
 
 /// Loop iterations and calls allowed to the original, over all threads.
 const STEP_LIMIT: u64 = 20_000;
+/// In one of this many launches, `activemask` may split a warp that has converged.
+const SPLIT_EVERY: u64 = 5;
 
 /// The bytes of a buffer that were touched, as offsets, and the largest alignment claimed there.
 #[derive(Clone, Copy)]
@@ -61,7 +66,14 @@ pub struct Outcome {
     pub saw_nan: bool,
     /// The first place from which a pointer to nothing was loaded.
     pub unset_pointer: Option<Scalar>,
+    pub prefetches: u64,
     memory: Memory,
+    thread_extents: Vec<[Extent; BUFFERS as usize]>,
+    prefetched: HashSet<u64>,
+    /// What the kernel's parameters promise to be readable.
+    dereferenceable: Vec<Range<u64>>,
+    /// A bit for each warp operation that met without a lane of its mask.
+    short_meetings: u32,
     /// A bit for each thread that trapped.
     trapped: u64,
     volatile_accesses: u64,
@@ -79,9 +91,14 @@ struct Machine<'a> {
     block: u32,
     thread: u32,
     stack: Range<u64>,
-    /// Counts barriers and blocks from 1.
-    stretch: u16,
-    block_start: u16,
+    order: Order,
+    /// The transformed kernel's first. A wrong result says more, so it is reported last.
+    race: Option<Fault>,
+    /// The threads that have stored for another lane since their last `bar.warp.sync`.
+    owe_barrier: u64,
+    may_read_ahead: bool,
+    /// Chooses when `activemask` splits a warp.
+    rng: fastrand::Rng,
     open_store: Option<(u64, &'a Site)>,
 }
 
@@ -95,8 +112,14 @@ pub fn observe(program: &Program, launch: &Launch) -> Outcome {
 }
 
 /// Runs a transformed kernel, and reports as its fault any way in which it differs.
-pub fn judge(program: &Program, launch: &Launch, original: &Outcome) -> Outcome {
+pub fn judge(
+    program: &Program,
+    launch: &Launch,
+    original: &Outcome,
+    may_read_ahead: bool,
+) -> Outcome {
     let mut machine = Machine::new(program, launch, Some(original));
+    machine.may_read_ahead = may_read_ahead;
     machine.outcome.fault = machine.run().and_then(|()| machine.compare(original)).err();
     machine.outcome
 }
@@ -146,6 +169,7 @@ impl<'a> Machine<'a> {
                 &bits.to_le_bytes()[..preset.bytes.into()],
             );
         }
+        let threads = launch.grid * launch.block_size();
         let outcome = Outcome {
             fault: None,
             extents: [Extent::EMPTY; BUFFERS as usize],
@@ -154,7 +178,12 @@ impl<'a> Machine<'a> {
             widths: [0; 2],
             saw_nan: false,
             unset_pointer: None,
+            prefetches: 0,
             memory,
+            thread_extents: vec![[Extent::EMPTY; BUFFERS as usize]; threads as usize],
+            prefetched: HashSet::new(),
+            dereferenceable: vec![],
+            short_meetings: 0,
             trapped: 0,
             volatile_accesses: 0,
             steps: 0,
@@ -170,14 +199,26 @@ impl<'a> Machine<'a> {
             block: 0,
             thread: 0,
             stack: 0..0,
-            stretch: 0,
-            block_start: 0,
+            order: Order::new(threads),
+            race: None,
+            owe_barrier: 0,
+            may_read_ahead: false,
+            rng: fastrand::Rng::with_seed(layout::mix(launch.seed)),
             open_store: None,
         }
     }
 
     fn global_thread(&self) -> u32 {
-        self.block * self.launch.block + self.thread
+        self.block * self.launch.block_size() + self.thread
+    }
+
+    /// Renumbers a set of the running block's threads as the launch's.
+    fn in_launch(&self, threads: u64) -> u64 {
+        threads << (self.block * self.launch.block_size())
+    }
+
+    fn block_threads(&self) -> u64 {
+        self.in_launch(u64::MAX >> (64 - self.launch.block_size()))
     }
 
     fn in_launch_order(&self, count: u32) -> Vec<u32> {
@@ -207,6 +248,7 @@ impl<'a> Machine<'a> {
                     alignment: 1,
                     written: false,
                 });
+                (self.outcome.dereferenceable).push(word..word + slot.dereferenceable);
             }
         }
         Ok(word)
@@ -240,7 +282,7 @@ impl<'a> Machine<'a> {
         for block in self.in_launch_order(launch.grid) {
             self.block = block;
             self.run_block(
-                (0..launch.block)
+                (0..launch.block_size())
                     .map(|_| Thread::new(kernel.entry, words.clone()))
                     .collect(),
             )?;
@@ -249,11 +291,9 @@ impl<'a> Machine<'a> {
     }
 
     fn run_block(&mut self, mut threads: Vec<Thread>) -> Result<(), Fault> {
-        self.next_stretch()?;
-        self.block_start = self.stretch;
         let mut waiting = vec![None; threads.len()];
         let mut ready: Vec<_> = self
-            .in_launch_order(self.launch.block)
+            .in_launch_order(self.launch.block_size())
             .into_iter()
             .map(|thread| (thread as usize, 0))
             .collect();
@@ -268,37 +308,53 @@ impl<'a> Machine<'a> {
                     Pause::Faulted => return self.outcome.fault.take().map_or(Ok(()), Err),
                 }
             }
-            let live = waiting.iter().flatten().count();
-            if live == 0 {
+            if waiting.iter().all(Option::is_none) {
                 return Ok(());
             }
-            ready = meeting::release(&waiting).ok_or_else(|| {
-                Fault::new(
-                    Kind::Divergent,
-                    format!(
-                        "the threads of block {} wait at different instructions",
-                        self.block
-                    ),
-                )
-            })?;
-            let orders_memory = waiting[ready[0].0].is_some_and(|arrival| {
-                arrival.operation.is_barrier() || arrival.operation == Operation::WarpBarrier
-            });
-            if orders_memory && ready.len() == live {
-                self.next_stretch()?;
-            }
+            let splits = self.launch.seed % SPLIT_EVERY == SPLIT_EVERY - 1;
+            let meeting = meeting::next(&waiting, splits.then_some(&mut self.rng));
+            let meeting =
+                meeting.ok_or_else(|| self.divergence("wait at different instructions"))?;
+            self.hold(&meeting)?;
+            ready = meeting.answers(&waiting);
             if self.launch.seed % 2 == 1 {
                 ready.reverse();
             }
         }
     }
 
-    fn next_stretch(&mut self) -> Result<(), Fault> {
-        self.stretch = self
-            .stretch
-            .checked_add(1)
-            .ok_or_else(|| Fault::new(Kind::StepLimit, "too many barriers"))?;
-        Ok(())
+    fn divergence(&self, what: &str) -> Fault {
+        Fault::new(
+            Kind::Divergent,
+            format!("the threads of block {} {what}", self.block),
+        )
+    }
+
+    /// Checks who has come, and orders their memory if the operation does.
+    fn hold(&mut self, meeting: &Meeting) -> Result<(), Fault> {
+        let (operation, threads) = (meeting.operation, self.in_launch(meeting.threads));
+        if operation == Operation::ActiveMask && self.original.is_none() {
+            let why = "`activemask`, which has no one answer";
+            return Err(Fault::new(Kind::Unsupported, why));
+        }
+        // Programs name lanes that have left or never were, and get away with it. The plugin may not.
+        let short = u32::from(meeting.lacks_a_lane) << operation as u32;
+        self.outcome.short_meetings |= short;
+        if self
+            .original
+            .is_some_and(|run| short & !run.short_meetings != 0)
+        {
+            return Err(self.divergence("meet without a lane that their mask names"));
+        }
+        let passed = match operation {
+            Operation::WarpBarrier => {
+                self.owe_barrier &= !threads;
+                self.order.synchronise_warp(threads)
+            }
+            _ if operation.is_barrier() => self.order.synchronise(threads, self.block_threads()),
+            _ => Some(()),
+        };
+        passed.ok_or_else(|| Fault::new(Kind::StepLimit, "too many barriers"))
     }
 
     fn compare(&mut self, original: &Outcome) -> Result<(), Fault> {
@@ -316,50 +372,28 @@ impl<'a> Machine<'a> {
             );
             return Err(Fault::new(Kind::Volatile, why));
         }
-        let mut wrong = None;
-        for expected in original
-            .memory
-            .lines
-            .iter()
-            .filter(|line| line.history.iter().any(|byte| byte.writers != 0))
-        {
+        let written = original.memory.lines.iter();
+        for expected in written.filter(|line| line.history.iter().any(|byte| byte.writers != 0)) {
             // Shared memory is gone when the block ends, so stores to it may be dropped.
-            let outlives_block = self.address_space(expected.address) != Some(watch::SHARED);
-            let found = self.outcome.memory.line(expected.address);
-            for byte in 0..LINE {
-                found.history[byte].writers &= !expected.history[byte].writers;
-                if outlives_block
-                    && expected.history[byte].writers != 0
-                    && found.bytes[byte] != expected.bytes[byte]
-                {
-                    wrong = wrong.or(Some((
-                        expected.address + byte as u64,
-                        found.bytes[byte],
-                        expected.bytes[byte],
-                    )));
-                }
+            if self.address_space(expected.address) == Some(watch::SHARED) {
+                continue;
             }
-        }
-        for line in &self.outcome.memory.lines {
-            if let Some(byte) = line.history.iter().position(|byte| byte.writers != 0) {
-                let (thread, at) = (
-                    line.history[byte].writers.trailing_zeros(),
-                    self.describe(line.address + byte as u64),
+            let found = self.outcome.memory.line(expected.address).bytes;
+            if let Some(byte) = (0..LINE).find(|&byte| found[byte] != expected.bytes[byte]) {
+                let why = format!(
+                    "{} holds {:#04x} instead of {:#04x}",
+                    self.describe(expected.address + byte as u64),
+                    found[byte],
+                    expected.bytes[byte]
                 );
-                return Err(Fault::new(
-                    Kind::StrayWrite,
-                    format!("thread {thread} writes {at}, which it did not before"),
-                ));
+                return Err(Fault::new(Kind::Result, why));
             }
         }
-        wrong.map_or(Ok(()), |(address, found, expected)| {
-            Err(Fault::new(
-                Kind::Result,
-                format!(
-                    "{} holds {found:#04x} instead of {expected:#04x}",
-                    self.describe(address)
-                ),
-            ))
-        })
+        if let Some(thread) = members(self.owe_barrier).next() {
+            let why =
+                format!("thread {thread} stores for another lane, and no `bar.warp.sync` follows");
+            self.race.get_or_insert(Fault::new(Kind::Race, why));
+        }
+        self.race.take().map_or(Ok(()), Err)
     }
 }

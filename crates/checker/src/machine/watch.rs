@@ -1,14 +1,13 @@
 //! Checks each access against everything that the code and its attributes claim.
 
 use super::memory::{History, Stamp, pieces};
+use super::order::Order;
 use super::{Extent, Machine, layout};
 use crate::fault::{Fault, Kind};
 use crate::launch::buffer_name;
 use crate::program::{Site, Variable};
 use std::num::NonZero;
 
-/// Stands for several threads in a [`Stamp`].
-const SEVERAL: u8 = u8::MAX;
 const GLOBAL: u32 = 1;
 pub(super) const SHARED: u32 = 3;
 const LOCAL: u32 = 5;
@@ -32,32 +31,34 @@ fn holds_nan(bytes: &[u8], lane: u8) -> bool {
     })
 }
 
-/// Adds an access to a byte's history. `block_start` is the running block's first stretch.
-fn record(byte: &mut History, site: &Site, now: Stamp, block_start: u16) -> Option<Kind> {
-    let concurrent = |then: Stamp| {
-        then.stretch != 0
-            && then.thread != now.thread
-            && (then.stretch < block_start || then.stretch == now.stretch)
+/// Adds an access to those of a byte that need an order. Returns whether it races with one.
+fn races(byte: &mut History, site: &Site, thread: usize, order: &mut Order) -> bool {
+    let (time, plain) = (order.now, !site.synchronised);
+    let mut unordered = |then: Stamp| match then.threads & !(1 << thread) {
+        0 => 0,
+        others => others & !order.precede(thread, then.time),
     };
-    let races = |then: Stamp| concurrent(then) && (then.plain || now.plain);
-    let race = races(byte.written) || site.writes && races(byte.read);
-    let merge = |then: Stamp| match concurrent(then) {
-        true => Stamp {
-            stretch: then.stretch,
-            thread: SEVERAL,
-            plain: then.plain || now.plain,
-        },
-        false => Stamp {
-            plain: now.plain || then.plain && then.stretch == now.stretch,
-            ..now
-        },
+    let (writers, readers) = (unordered(byte.written), unordered(byte.read));
+    let race = writers != 0 && (plain || byte.written.plain)
+        || site.writes && readers != 0 && (plain || byte.read.plain);
+    let (stamp, others) = match site.writes {
+        true => (&mut byte.written, writers),
+        false => (&mut byte.read, readers),
     };
+    *stamp = Stamp {
+        threads: others | 1 << thread,
+        time,
+        plain: plain || stamp.plain && (others != 0 || stamp.time == time),
+    };
+    race
+}
+
+/// Adds an access to a byte's history, and returns the promise that this breaks.
+fn record(byte: &mut History, site: &Site, thread: usize) -> Option<Kind> {
+    byte.readers |= u64::from(site.reads) << thread;
     if site.writes {
-        byte.written = merge(byte.written);
-        byte.writers |= 1 << now.thread;
+        byte.writers |= 1 << thread;
         byte.written_tags |= site.type_tag;
-    } else {
-        byte.read = merge(byte.read);
     }
     byte.invariant |= site.invariant;
     byte.based_on |= site.based_on;
@@ -74,10 +75,8 @@ fn record(byte: &mut History, site: &Site, now: Stamp, block_start: u16) -> Opti
         Some(Kind::Invariant)
     } else if byte.based_on & byte.unrelated_to != 0 {
         Some(Kind::NoAlias)
-    } else if site.excluded_tags & rival_tags != 0 {
-        Some(Kind::TypeAlias)
     } else {
-        race.then_some(Kind::Race)
+        (site.excluded_tags & rival_tags != 0).then_some(Kind::TypeAlias)
     }
 }
 
@@ -161,24 +160,20 @@ impl Machine<'_> {
             layout::offset(address) + length as i64,
         );
         if let Some(buffer) = layout::buffer_at(address).map(usize::from) {
-            match self.original {
-                None => self.outcome.extents[buffer].cover(Extent {
+            let Some(original) = self.original else {
+                let (thread, alignment) = (self.global_thread() as usize, site.alignment.into());
+                let extent = Extent {
                     start,
                     end,
-                    alignment: site.alignment.into(),
+                    alignment,
                     written: site.writes,
-                }),
-                Some(original)
-                    if start < original.extents[buffer].start
-                        || end > original.extents[buffer].end =>
-                {
-                    return Err(if site.writes {
-                        Kind::StrayWrite
-                    } else {
-                        Kind::OutOfBounds
-                    });
-                }
-                Some(_) => {}
+                };
+                self.outcome.extents[buffer].cover(extent);
+                self.outcome.thread_extents[thread][buffer].cover(extent);
+                return Ok(Some(address));
+            };
+            if !site.writes && !self.may_load(original, buffer, address..address + length) {
+                return Err(Kind::OutOfBounds);
             }
             return Ok(Some(address));
         }
@@ -210,23 +205,40 @@ impl Machine<'_> {
         site: &Site,
         found: &mut [u8],
     ) -> Result<(), Fault> {
-        let now = Stamp {
-            stretch: self.stretch,
-            thread: self.global_thread() as u8,
-            plain: !site.synchronised,
-        };
-        let judging = self.original.is_some();
+        let (thread, judging) = (self.global_thread() as usize, self.original.is_some());
+        let (own, group) = (1 << thread, self.order.group(thread));
+        let mut has_race = false;
         for (at, within, whole) in pieces(address, found.len()) {
+            let before = self.original.and_then(|run| run.memory.find(at));
             let line = self.outcome.memory.line(at);
             found[whole].copy_from_slice(&line.bytes[within.clone()]);
-            for byte in &mut line.history[within] {
-                match record(byte, site, now, self.block_start) {
-                    // A wide load may cover another thread's bytes, as long as it ignores them.
-                    Some(Kind::Race) if judging => {}
-                    Some(kind) => return Err(self.fault(kind, address, found.len(), site)),
-                    None => {}
+            for index in within {
+                let owners = match before.map(|line| &line.history[index]) {
+                    Some(byte) if site.writes => byte.writers,
+                    Some(byte) => byte.readers,
+                    None if judging => 0,
+                    None => own,
+                };
+                let byte = &mut line.history[index];
+                let is_stray = site.writes && owners & group == 0;
+                if let Some(kind) =
+                    record(byte, site, thread).or(is_stray.then_some(Kind::StrayWrite))
+                {
+                    return Err(self.fault(kind, address, found.len(), site));
+                }
+                // A wide load may cover another thread's bytes, as long as it ignores them.
+                has_race |= owners & group != 0 && races(byte, site, thread, &mut self.order);
+                if site.writes && owners & own == 0 {
+                    self.owe_barrier |= own;
                 }
             }
+        }
+        if has_race && self.race.is_none() {
+            let race = self.fault(Kind::Race, address, found.len(), site);
+            if !judging {
+                return Err(race);
+            }
+            self.race = Some(race);
         }
         self.outcome.volatile_accesses += u64::from(site.volatile);
         // llc moves a block of bytes in pieces as large as its alignment.

@@ -40,7 +40,11 @@ fn shuffles_and_atomics_compute_their_values() {
     let expected = "%w = add i32 %tid, 1\n %v = call i32 @llvm.umin.i32(i32 %w, i32 3)\n store i32 %v, ptr %own";
     assert_eq!(verdict(launch, shuffle, expected), None);
     assert_eq!(
-        verdict(launch, shuffle, &shuffle.replace("down", "bfly")),
+        verdict(
+            "; launch: block=32 args=A,B,3",
+            shuffle,
+            &shuffle.replace("down", "bfly")
+        ),
         Some(Kind::Result)
     );
     let ticket = "%v = atomicrmw add ptr %in, i32 1 monotonic\n store i32 %v, ptr %own";
@@ -245,4 +249,17 @@ fn the_reducer_keeps_the_fault_and_drops_the_rest() {
         "{}",
         small.ir
     );
+}
+
+#[test]
+fn a_switch_takes_its_case_and_no_poison() {
+    let switch = |value: &str| {
+        format!(
+            "%k = {value}\n switch i32 %k, label %end [i32 2, label %two]\n two:\n store i32 7, ptr %out\n br label %end\n end:"
+        )
+    };
+    let judge = |value| verdict(ONE_THREAD, "store i32 7, ptr %out", &switch(value));
+    assert_eq!(judge("add i32 %n, -1"), None);
+    assert_eq!(judge("add i32 %n, 1"), Some(Kind::Result));
+    assert_eq!(judge("add nuw i32 %n, -1"), Some(Kind::Undefined));
 }

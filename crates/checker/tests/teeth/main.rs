@@ -3,6 +3,7 @@
 mod control;
 mod expectations;
 mod memory;
+mod warps;
 
 use ptx_load_opt_checker::case::Case;
 use ptx_load_opt_checker::check::{Transform, check};

@@ -53,7 +53,6 @@ fn an_invariant_load_of_memory_written_earlier_or_later() {
 #[test]
 fn assembly_loads_are_checked_like_others() {
     let after = r#"%v = call { i32, i32 } asm "ld.global.nc.L2::256B.v2.b32 {$0,$1}, [$2];", "=r,=r,l"(ptr %in)
-        call void asm sideeffect "prefetch.global.L2 [$0];", "l"(ptr null)
         store { i32, i32 } %v, ptr %out, align 4"#;
     assert_eq!(verdict(ONE_THREAD, COPY_PAIR, after), None);
     assert_eq!(
@@ -190,7 +189,11 @@ fn writing_back_an_unchanged_value_is_stray_unless_this_thread_wrote_there() {
     );
     let before = "\n store i32 %tid, ptr %own";
     assert_eq!(
-        verdict(TWO_THREADS, before, &(write_back("%out") + before)),
+        verdict(
+            TWO_THREADS,
+            before,
+            &format!("store i32 0, ptr %out{before}")
+        ),
         Some(Kind::StrayWrite)
     );
 }
@@ -241,4 +244,69 @@ fn an_index_that_wraps_32_bits() {
         verdict("; launch: args=A,B,4294967295", &before, &after),
         Some(Kind::OutOfBounds)
     );
+}
+
+#[test]
+fn a_thread_may_not_read_what_only_another_does() {
+    let read = |index: &str| {
+        format!(
+            "%other = xor i32 %tid, 1\n %p = getelementptr i32, ptr %in, i32 {index}\n %v = load volatile i32, ptr %p"
+        )
+    };
+    assert_eq!(verdict(TWO_THREADS, &read("%tid"), &read("%tid")), None);
+    assert_eq!(
+        verdict(TWO_THREADS, &read("%tid"), &read("%other")),
+        Some(Kind::OutOfBounds)
+    );
+}
+
+#[test]
+fn reading_ahead_takes_the_option_and_ends_with_the_vector() {
+    let before = "%a = load i32, ptr %in1\n store i32 %a, ptr %out";
+    let after = |count| {
+        format!(
+            "%v = load <{count} x i32>, ptr %in, align 4\n %a = extractelement <{count} x i32> %v, i32 1\n store i32 %a, ptr %out"
+        )
+    };
+    let asked = |start| format!("; options: hints=off;read-ahead\n; launch: args=A+{start},B,0");
+    assert_eq!(verdict(&asked(0), before, &after(4)), None);
+    assert_eq!(
+        verdict(ONE_THREAD, before, &after(4)),
+        Some(Kind::OutOfBounds)
+    );
+    assert_eq!(
+        verdict(&asked(0), before, &after(5)),
+        Some(Kind::OutOfBounds)
+    );
+    assert_eq!(
+        verdict(&asked(4), before, &after(4)),
+        Some(Kind::OutOfBounds)
+    );
+    assert_eq!(
+        verdict(&asked(12), before, &after(4)),
+        Some(Kind::OutOfBounds)
+    );
+}
+
+#[test]
+fn a_prefetch_names_what_the_warp_loads() {
+    let load = "%p = getelementptr i32, ptr %in, i32 %tid\n %v = load volatile i32, ptr %p\n";
+    let prefetch = |flip| {
+        format!(
+            r#"{load} %other = xor i32 %tid, {flip}
+        %q = getelementptr i32, ptr %in, i32 %other
+        call void asm sideeffect "prefetch.global.L2 [$0];", "l"(ptr %q)"#
+        )
+    };
+    let launch = "; launch: block=64 args=A,B,0";
+    assert_eq!(verdict(launch, load, &prefetch(31)), None);
+    assert_eq!(
+        verdict(launch, load, &prefetch(32)),
+        Some(Kind::OutOfBounds)
+    );
+    assert_eq!(
+        verdict(launch, load, &prefetch(64)),
+        Some(Kind::OutOfBounds)
+    );
+    assert_eq!(verdict(launch, &prefetch(64), &prefetch(64)), None);
 }
