@@ -39,7 +39,7 @@ KERNEL above(float *out, const float *in, int n) {
 // CHECK: [[@LINE+3]]:{{.*}} `out` not kept in a register: a load may read it, and steers an instruction at line [[@LINE+3]]; sum in a variable
 KERNEL gathers(int *out, const int *in, int n) {
   OUT = 0;
-  WINDOW OUT = in[in[v * n + u]];
+  WINDOW OUT = in[in[v * n + u]] + 1;
 }
 
 // CHECK: [[@LINE+3]]:{{.*}} `out` not kept in a register: an access at line [[@LINE+4]] may touch it

@@ -3,8 +3,9 @@
 use indexmap::IndexSet;
 
 use super::{Run, Stage};
-use crate::analysis::addresses::Addresses;
+use crate::analysis::addresses::{Addresses, Translator};
 use crate::analysis::aliasing::Memory;
+use crate::analysis::atoms::Atoms;
 use crate::analysis::pressure::Pressure;
 use crate::analysis::rounding::Fusions;
 use crate::llvm::{Function, Op, Spot, Value};
@@ -12,8 +13,8 @@ use crate::options::Guards;
 use crate::plan::cost::reshapes as cost;
 use crate::plan::function::Site;
 use crate::plan::legality::neighbours::VECTOR;
-use crate::plan::legality::reshape::nests::Nest;
-use crate::plan::legality::reshape::{block_copies, masks, stated, words};
+use crate::plan::legality::reshape::nests::{FALLBACK, Nest};
+use crate::plan::legality::reshape::{block_copies, forwarding, masks, stated, words};
 use crate::plan::nests::{self, Refusal};
 use crate::plan::policy::Policy;
 use crate::plan::reshapes::{Reshape, Reshaped};
@@ -58,6 +59,9 @@ pub(super) fn run(
     }
     if allows(Transform::Nests) && run.job.stage == Stage::Everything {
         round.promote_in_nests(may_guard)?;
+    }
+    if allows(Transform::Forwarding) && run.job.stage == Stage::Everything {
+        round.forward_stores();
     }
     Ok(round.done)
 }
@@ -170,6 +174,37 @@ impl Round<'_> {
         }
         if !found.is_empty() {
             prepare::clean_up(&self.run.workspace, self.function);
+        }
+    }
+
+    fn forward_stores(&mut self) {
+        let mut atoms = Atoms::default();
+        let is_store = |at: Value| at.op() == Op::Store;
+        let found = self.plan(is_store, |memory| {
+            let is_candidate = |at: &Value| {
+                at.op() == Op::Load
+                    && memory.analyses.loop_of(at.block()).is_some()
+                    && memory.may_be_global(at.operand(0))
+                    && at.metadata(FALLBACK).is_none()
+                    && (memory.roots.of(at.operand(0)).iter())
+                        .any(|root| memory.summary().writes.contains(root))
+            };
+            let loads = Vec::from_iter(memory.flow.instructions().filter(is_candidate));
+            if loads.is_empty() {
+                return Vec::new();
+            }
+            let mut translator = Translator::new(memory);
+            let legal = (loads.into_iter())
+                .filter_map(|load| forwarding::find(memory, &mut translator, load));
+            let wanted = legal.filter(|each| cost::forwarding_pays(memory, each));
+            let found = wanted.map(|each| (Site::of(memory, each.load), Reshape::Forwarded, each));
+            let found = found.collect();
+            atoms = translator.addresses.atoms;
+            found
+        });
+        rewrite::forwarding::apply(&found, &atoms);
+        if !found.is_empty() {
+            prepare::simplify(&self.run.workspace, self.function);
         }
     }
 

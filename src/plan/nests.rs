@@ -109,7 +109,15 @@ impl Search<'_> {
                     }
                 }
             }
-            refused.extend(refusal.filter(|_| found.len() == before));
+            // A store of a constant, or of what was only loaded, is no accumulator to its author.
+            let is_computed = |&(store, _): &(Value, Refusal)| {
+                !matches!(store.operand(0).op(), Op::None | Op::Load)
+            };
+            refused.extend(
+                refusal
+                    .filter(is_computed)
+                    .filter(|_| found.len() == before),
+            );
         }
         found.sort_by_key(|nest: &Nest| memory.flow.position(nest.entry));
         (found, refused)

@@ -23,6 +23,8 @@ pub(crate) enum Transform {
     Masks,
     /// Keeps accumulators in registers through nested loops and branches.
     Nests,
+    /// Hands a stored value to the load that follows on some way round a loop.
+    Forwarding,
 }
 
 /// What is not set is up to the cost model.

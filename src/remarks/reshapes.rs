@@ -50,6 +50,10 @@ pub(super) fn remark(Reshaped { site, what }: &Reshaped) -> (Remark, Option<Sour
                 &["its mask is full", "it is aligned"],
             )
         }
+        Reshape::Forwarded => {
+            let text = format!("replaced a load of `{name}` by the value that was stored there");
+            (done("Promoted", text), Some(Source::Proof))
+        }
         Reshape::Promoted {
             ref others,
             writes_through,

@@ -8,6 +8,7 @@ use crate::analysis::aliasing::Memory;
 use crate::analysis::pressure::Pressure;
 use crate::analysis::roots::Root;
 use crate::llvm::{Op, Value};
+use crate::plan::legality::reshape::forwarding::Forwarding;
 use crate::plan::legality::reshape::nests::Nest;
 use crate::plan::schedule::nests::{Candidate, loops_around};
 
@@ -107,4 +108,13 @@ pub(crate) fn limit_hoisting(memory: &Memory<'_>, nest: &mut Nest) {
     let home = memory.analyses.loop_of(nest.entry);
     (nest.hoisted).retain(|load| memory.analyses.loop_of(load.block()) != home);
     nest.hoisted.truncate(MOST);
+}
+
+/// Whether a forwarding pays. A load waits for L2 if its loop has just stored its bytes, and else hits L1.
+/// Where the value comes round the loop untouched more than once, it would take a register for each turn.
+pub(crate) fn forwarding_pays(memory: &Memory<'_>, forwarding: &Forwarding) -> bool {
+    let blocks = Vec::from_iter(forwarding.merges.keys().map(|&(block, _)| block));
+    let mut loops = loops_around(memory, forwarding.load.block());
+    loops.any(|of| forwarding.stores().any(|store| of.contains(store.block())))
+        && HashSet::<_>::from_iter(&blocks).len() == blocks.len()
 }

@@ -2,6 +2,7 @@
 
 mod addresses;
 pub(crate) mod block_copies;
+pub(crate) mod forwarding;
 pub(crate) mod masks;
 pub(crate) mod nests;
 pub(crate) mod words;

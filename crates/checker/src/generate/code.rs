@@ -98,6 +98,13 @@ impl Code {
         slot
     }
 
+    /// A variable that is set once, when the function begins.
+    pub fn early_variable(&mut self, ty: impl Display, initial: &str) -> String {
+        let slot = self.early(format!("alloca {ty}"));
+        self.entry += &format!("  store {ty} {initial}, ptr {slot}\n");
+        slot
+    }
+
     pub fn get(&mut self, ty: impl Display, slot: &str) -> String {
         self.value(format!("load {ty}, ptr {slot}"))
     }

@@ -16,7 +16,8 @@ impl Generator {
     fn statement(&mut self, at: &Position) {
         match self.rng.u8(..100) {
             0..5 => self.disguised_access(at),
-            5..30 => self.assign(at),
+            5..9 => self.stack(at),
+            9..30 => self.assign(at),
             30..50 => self.reduce(at),
             50..64 => self.accumulate(at),
             64..75 => self.runs(at, &mut |this, buffer| this.address(buffer, at, 0)),

@@ -1,4 +1,4 @@
-//! Short nested loops that add into the thread's own cells, as a blur does.
+//! Short nested loops that add into the thread's own cells, as a blur does, and stacks.
 
 use super::address::Position;
 use super::{CELLS, Element, Generator, INPUTS, OUTPUTS, Role};
@@ -42,6 +42,39 @@ impl Generator {
         self.code.set(ty, &slot, &next);
         self.code.line(format!("br label %{head}"));
         self.code.start(&exit);
+    }
+
+    /// Reads the top of a stack in the thread's row. Each arm of a branch then pushes, pops, replaces or leaves it.
+    pub(super) fn stack(&mut self, at: &Position) {
+        let (ty, slot) = (self.index.ty, self.code.early_variable(self.index.ty, "16"));
+        let top = self.code.get(ty, &slot);
+        let place = |this: &mut Self, depth: &str| {
+            let pitch = this.argument(Role::Pitch);
+            let first = this.arithmetic("mul", &this.row.clone(), pitch);
+            let row = this.element(OUTPUTS[1], &first);
+            this.offset(OUTPUTS[1], &row, depth)
+        };
+        let address = place(self, &top);
+        let last = self.read(OUTPUTS[1], &address);
+        self.add_to_sum(&last);
+        let value = self.expression(at, 0);
+        let (condition, other, join) = (
+            self.condition(at, true),
+            self.code.label("else"),
+            self.code.label("join"),
+        );
+        self.code.unless_jump(&condition, &other);
+        for next in [&other, &join] {
+            let step = self.pick(&[0, 0, 1, 1, if self.index.signed { -1 } else { 2 }]);
+            let moved = self.arithmetic("add", &top, step);
+            self.code.set(ty, &slot, &moved);
+            if self.chance(if step == 0 { 50 } else { 90 }) {
+                let (address, new) = (place(self, &moved), self.combine(&last, &value));
+                self.write(OUTPUTS[1], &address, new);
+            }
+            self.code.line(format!("br label %{join}"));
+            self.code.start(next);
+        }
     }
 
     /// One update of a cell, perhaps under a condition, and now and then with something in its way.

@@ -2,6 +2,7 @@
 //! opens with the argument for one.
 
 pub(crate) mod block_copies;
+pub(crate) mod forwarding;
 pub(crate) mod masks;
 pub(crate) mod nests;
 pub(crate) mod stale;
