@@ -14,7 +14,7 @@ use crate::plan::cost::reshapes as cost;
 use crate::plan::function::Site;
 use crate::plan::legality::neighbours::VECTOR;
 use crate::plan::legality::reshape::nests::{FALLBACK, Nest};
-use crate::plan::legality::reshape::{block_copies, forwarding, masks, stated, words};
+use crate::plan::legality::reshape::{arrays, block_copies, forwarding, masks, stated, words};
 use crate::plan::nests::{self, Refusal};
 use crate::plan::policy::Policy;
 use crate::plan::reshapes::{Reshape, Reshaped};
@@ -50,6 +50,9 @@ pub(super) fn run(
         round.make_loads_plain();
         round.join_bytes();
         round.raise_alignments();
+    }
+    if allows(Transform::LocalArrays) && run.job.stage == Stage::Everything {
+        round.promote_arrays();
     }
     if allows(Transform::Masks) && may_guard {
         round.widen_masked();
@@ -136,6 +139,30 @@ impl Round<'_> {
         });
         for raise in raises {
             raise.access.set_alignment(raise.bytes as u64);
+        }
+    }
+
+    fn promote_arrays(&mut self) {
+        let (model, mut known) = (self.run.model(self.function), None);
+        let is_forced = (self.run.switches(self.function)).forces(Transform::LocalArrays);
+        let is_variable = |at: Value| at.op() == Op::Alloca;
+        let found = self.plan(is_variable, |memory| {
+            let addresses = known.insert(Addresses::find(memory));
+            let (pressure, mut taken, mut found) = (Pressure::new(memory), 0, Vec::new());
+            for variable in memory.flow.instructions().filter(|&at| is_variable(at)) {
+                if let Some(array) = arrays::find(memory, addresses, variable)
+                    && (is_forced || cost::array_pays(&model, (memory, &pressure), &array, taken))
+                {
+                    taken += array.bytes / 4;
+                    let site = Site::of(memory, array.origin);
+                    found.push((site, Reshape::Array(array.bytes), array));
+                }
+            }
+            found
+        });
+        if let Some(addresses) = known.filter(|_| !found.is_empty()) {
+            rewrite::arrays::apply(&found, &addresses);
+            prepare::split_variables(&self.run.workspace, self.function);
         }
     }
 

@@ -17,6 +17,8 @@ pub(crate) enum Reshape {
     WideCopy { realigns: bool },
     /// A masked access is one vector of this many bytes where it can be.
     Unmasked(i64),
+    /// A local array of this many bytes is in registers.
+    Array(i64),
     /// A load takes what was stored or loaded before.
     Forwarded,
     /// An accumulator stays in a register through a nest.

@@ -25,6 +25,8 @@ pub(crate) enum Transform {
     Nests,
     /// Hands a stored value to the load that follows on some way round a loop.
     Forwarding,
+    /// Keeps a small local array of loaded values in registers.
+    LocalArrays,
 }
 
 /// What is not set is up to the cost model.

@@ -50,6 +50,10 @@ pub(super) fn remark(Reshaped { site, what }: &Reshaped) -> (Remark, Option<Sour
                 &["its mask is full", "it is aligned"],
             )
         }
+        Reshape::Array(bytes) => {
+            let text = format!("kept a local array of {bytes} bytes from `{name}` in registers");
+            (done("Promoted", text), Some(Source::Proof))
+        }
         Reshape::Forwarded => {
             let text = format!("replaced a load of `{name}` by the value that was stored there");
             (done("Promoted", text), Some(Source::Proof))

@@ -40,9 +40,14 @@ pub(crate) fn optimize_variables(workspace: &Workspace, function: Function) {
 pub(crate) fn split_all(workspace: &Workspace, function: Function, accesses: &[Value]) {
     accesses.iter().copied().for_each(split::apply);
     if !accesses.is_empty() {
-        workspace.run_passes(function, "sroa");
-        simplify(workspace, function);
+        split_variables(workspace, function);
     }
+}
+
+/// Puts the variables that a change has freed into registers.
+pub(crate) fn split_variables(workspace: &Workspace, function: Function) {
+    workspace.run_passes(function, "dce,sroa<preserve-cfg>");
+    simplify(workspace, function);
 }
 
 /// Deletes what a change has left unused or trivial.

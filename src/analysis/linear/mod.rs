@@ -6,6 +6,7 @@
 //! conditions, nor for a load that is fixed only once a guard has passed, so it supplies the
 //! bounds of the atoms and this file supplies the forms.
 
+mod division;
 mod idioms;
 mod induction;
 
@@ -365,7 +366,11 @@ impl<'m> Linear<'m> {
                     .filter(|_| counts_threads)
                     .map(|axis| Form::of(Poly::atom(atoms.thread(axis))))
             }
-            Op::And | Op::AShr | Op::Select => self.index_idiom(atoms, value, sign),
+            Op::Select => self.index_idiom(atoms, value, sign),
+            Op::And | Op::AShr => {
+                (self.index_idiom(atoms, value, sign)).or_else(|| self.divided(atoms, value))
+            }
+            Op::LShr | Op::UDiv | Op::SDiv | Op::URem | Op::SRem => self.divided(atoms, value),
             _ => None,
         }
     }

@@ -8,6 +8,7 @@ use crate::analysis::aliasing::Memory;
 use crate::analysis::pressure::Pressure;
 use crate::analysis::roots::Root;
 use crate::llvm::{Op, Value};
+use crate::plan::legality::reshape::arrays::Array;
 use crate::plan::legality::reshape::forwarding::Forwarding;
 use crate::plan::legality::reshape::nests::Nest;
 use crate::plan::schedule::nests::{Candidate, loops_around};
@@ -18,7 +19,12 @@ const REALIGNING_WORDS: i64 = 16;
 /// Whether the registers at an instruction leave room for more words, at stock's occupancy.
 fn has_room(model: &Model, pressure: &Pressure, at: Value, words: i64) -> bool {
     let needed = i64::from(pressure.after(at)) + words;
-    needed <= (model.free_registers - model.overhead_words).max(pressure.peak().into())
+    needed <= free_words(model, pressure)
+}
+
+/// The live words that cost a function no occupancy.
+fn free_words(model: &Model, pressure: &Pressure) -> i64 {
+    (model.free_registers - model.overhead_words).max(pressure.peak().into())
 }
 
 /// Whether a copy moves two vectors at a time, and realigns its source. Else it moves one, if aligned.
@@ -117,4 +123,30 @@ pub(crate) fn forwarding_pays(memory: &Memory<'_>, forwarding: &Forwarding) -> b
     let mut loops = loops_around(memory, forwarding.load.block());
     loops.any(|of| forwarding.stores().any(|store| of.contains(store.block())))
         && HashSet::<_>::from_iter(&blocks).len() == blocks.len()
+}
+
+/// The elements that an access may choose among, at two instructions each. Local memory takes one load,
+/// but what is stored there is written back to DRAM. That counts for little if it is read again and again.
+const CHOICES: usize = 8;
+const REPEATED_CHOICES: usize = 2;
+
+/// Whether a local array is better off in registers, beside `taken` words of other arrays.
+pub(crate) fn array_pays(
+    model: &Model,
+    (memory, pressure): (&Memory<'_>, &Pressure),
+    array: &Array,
+    taken: i64,
+) -> bool {
+    let is_cheap = |(access, offsets): &(Value, Vec<i64>)| {
+        let loops = loops_around(memory, access.block());
+        let repeats = loops.filter(|of| !of.contains(array.first_store.block()));
+        offsets.len()
+            <= match Vec::from_iter(repeats)[..] {
+                [] | [_] => CHOICES,
+                _ => REPEATED_CHOICES,
+            }
+    };
+    let in_use = (array.indexed.iter()).map(|(access, _)| pressure.in_block(access.block()));
+    let needed = i64::from(in_use.max().unwrap_or(0)) + taken + array.bytes / 4;
+    array.indexed.iter().all(is_cheap) && needed <= free_words(model, pressure)
 }

@@ -6,18 +6,20 @@ use crate::llvm::{Builder, Op, Type, Value, space};
 use crate::rewrite::guard::address_bits;
 
 /// The sum of the terms of an extent's start, but for its base.
-fn evaluate(builder: &Builder, atoms: &Atoms, extent: &Extent) -> Value {
+pub(super) fn offset_from_base(builder: &Builder, atoms: &Atoms, extent: &Extent) -> Value {
     let (long, mut sum) = (builder.module.integer_type(64), builder.i64(0));
-    for (product, mut scale) in extent.start.terms() {
+    for (product, scale) in extent.start.terms() {
+        let is_base = matches!(*product, [id] if atoms.value(id) == extent.base);
+        let scale = scale - i64::from(is_base);
+        if scale == 0 {
+            continue;
+        }
         let mut term = builder.i64(1);
         for &id in product {
             let factor = match *atoms.get(id) {
                 Atom::Signed(value) => builder.cast(Op::SExt, value, long),
                 Atom::Unsigned(value) => builder.cast(Op::ZExt, value, long),
-                Atom::Pointer(value) => {
-                    scale -= i64::from(Some(value) == extent.base && product.len() == 1);
-                    address_bits(builder, value)
-                }
+                Atom::Pointer(value) => address_bits(builder, value),
                 _ => unreachable!("a proved address is made of values"),
             };
             term = builder.binary(Op::Mul, term, factor);
@@ -30,7 +32,7 @@ fn evaluate(builder: &Builder, atoms: &Atoms, extent: &Extent) -> Value {
 
 /// A pointer of this type to an extent's first byte.
 pub(super) fn pointer(builder: &Builder, atoms: &Atoms, extent: &Extent, ty: Type) -> Value {
-    let rest = evaluate(builder, atoms, extent);
+    let rest = offset_from_base(builder, atoms, extent);
     let start = match extent.base {
         Some(base) => builder.offset(base, rest),
         None => builder.cast(

@@ -1,6 +1,7 @@
 //! Carries out the changes of `legality::reshape`.
 
 mod addresses;
+pub(crate) mod arrays;
 pub(crate) mod block_copies;
 pub(crate) mod forwarding;
 pub(crate) mod masks;

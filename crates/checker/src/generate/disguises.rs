@@ -1,4 +1,5 @@
-//! Accesses that are not plain loads and stores: block copies, masked vectors, and words made of bytes.
+//! Accesses that are not plain loads and stores: block copies, masked vectors, words made of bytes, and
+//! values that wait in a local array.
 
 use super::address::Position;
 use super::{Element, Generator, INPUTS, OUTPUTS, Role};
@@ -54,11 +55,46 @@ impl Generator {
     }
 
     pub(super) fn disguised_access(&mut self, at: &Position) {
-        match self.rng.u8(..3) {
+        match self.rng.u8(..4) {
+            3 => self.through_local_array(at),
             0 => self.masked(at),
             1 => self.assembled_word(at),
             _ => self.understated(at),
         }
+    }
+
+    /// Fills a local array from an input, may overwrite an element, and reads one.
+    fn through_local_array(&mut self, at: &Position) {
+        let (ty, length) = (self.buffers[INPUTS[0]].element, self.pick(&[2, 3, 4, 8]));
+        let (array, index) = (
+            self.code.early(format!("alloca [{length} x {ty}]")),
+            self.index.ty,
+        );
+        let place = |this: &mut Self, number: &str| {
+            (this.code).value(format!("getelementptr {ty}, ptr {array}, {index} {number}"))
+        };
+        let chosen = |this: &mut Self| {
+            let scale = this.pick(&[1, 2, 3]);
+            let scaled = this
+                .code
+                .value(format!("mul {index} {}, {scale}", at.counter));
+            let number = this.code.value(format!("urem {index} {scaled}, {length}"));
+            place(this, &number)
+        };
+        let first = self.address(INPUTS[0], at, 0);
+        for number in 0..length + i64::from(self.chance(40)) {
+            let source = self.offset(INPUTS[0], &first, &number.to_string());
+            let value = self.load(INPUTS[0], &source);
+            let target = match number < length {
+                true => place(self, &number.to_string()),
+                false => chosen(self),
+            };
+            self.code.set(ty, &target, &value);
+        }
+        let source = chosen(self);
+        let value = self.code.get(ty, &source);
+        let value = self.code.convert(value, ty, self.working);
+        self.add_to_sum(&value);
     }
 
     /// Loads a vector whose last lanes may be off, and may store it with the same mask.

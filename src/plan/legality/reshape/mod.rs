@@ -1,6 +1,7 @@
 //! The changes that come before tags, merges and fast copies, and clear the way for them. Each file
 //! opens with the argument for one.
 
+pub(crate) mod arrays;
 pub(crate) mod block_copies;
 pub(crate) mod forwarding;
 pub(crate) mod masks;
