@@ -57,3 +57,9 @@ KERNEL with_barrier(float *out, const float *in, int n) {
     __syncthreads();
   }
 }
+
+// CHECK: [[@LINE+3]]:{{.*}} `out` not kept in a register: the threads of a warp may take turns at it
+KERNEL takes_turns(float *__restrict__ out, const float *in, int n) {
+  for (int turn = 0; turn < n; turn++)
+    if (THREAD % 4 * in[turn] == 1) out[TID / 4] += in[TID];
+}

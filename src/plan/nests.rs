@@ -27,6 +27,8 @@ pub(crate) enum Refusal {
     Forbidden,
     /// Its checks would cost more than they gain, or are likely to fail.
     Costly,
+    /// The threads of a warp may take turns at it.
+    Shared,
     Large,
 }
 
@@ -55,6 +57,7 @@ impl Search<'_> {
             cost::limit_hoisting(self.memory, &mut nest);
             match cost::nest_pays(self.model, self.memory, &nest, self.is_forced) {
                 _ if !nest.checks.is_empty() && !self.may_check => Err(Refusal::Forbidden),
+                _ if cost::may_take_turns(self.memory, &nest) => Err(Refusal::Shared),
                 true => Ok(nest),
                 false => Err(Refusal::Costly),
             }

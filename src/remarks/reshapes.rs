@@ -101,6 +101,7 @@ fn unpromoted(cause: Refusal, at: &Spot) -> Words {
         },
         Refusal::Forbidden => "a load may read it, and guards are off".into(),
         Refusal::Costly => "a guard would cost more than it gains".into(),
+        Refusal::Shared => "the threads of a warp may take turns at it".into(),
         Refusal::Large => format!("there are more than {MAX_LOOP_SIZE} instructions around it"),
     };
     (reason, Some(VARIABLE))

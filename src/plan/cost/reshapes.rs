@@ -3,8 +3,11 @@
 use std::collections::HashSet;
 
 use super::model::Model;
-use crate::analysis::addresses::Addresses;
+use crate::analysis::addresses::{Addresses, Extent};
 use crate::analysis::aliasing::Memory;
+use crate::analysis::atoms::Atoms;
+use crate::analysis::linear::{Linear, Scope};
+use crate::analysis::pattern::divergent_values;
 use crate::analysis::pressure::Pressure;
 use crate::analysis::roots::Root;
 use crate::llvm::{Op, Value};
@@ -86,9 +89,6 @@ pub(crate) fn nest_pays(model: &Model, memory: &Memory<'_>, nest: &Nest, is_forc
         loops.filter(|of| !of.contains(nest.entry)).count() == 1
     });
     let accumulators = nest.accumulators.iter();
-    let words = accumulators
-        .clone()
-        .map(|each| (each.extent.length() + 3) / 4);
     let stores = accumulators
         .flat_map(|each| each.accesses(Op::Store))
         .count();
@@ -102,7 +102,7 @@ pub(crate) fn nest_pays(model: &Model, memory: &Memory<'_>, nest: &Nest, is_forc
             && written == roots(check.accesses[0]).and_then(|all| all.only())
     });
     is_forced
-        || words.sum::<i64>() <= model.promoted_words
+        || nest_fits(model, memory, nest)
             && !has_refuge_in_lone_loop
             && count <= CHECKS_PER_STORE * stores
             && !reads_own_array
@@ -149,4 +149,44 @@ pub(crate) fn array_pays(
     let in_use = (array.indexed.iter()).map(|(access, _)| pressure.in_block(access.block()));
     let needed = i64::from(in_use.max().unwrap_or(0)) + taken + array.bytes / 4;
     array.indexed.iter().all(is_cheap) && needed <= free_words(model, pressure)
+}
+
+/// Whether the threads of a warp may take turns at one accumulator, as in `if (lane == k) sum[row] += x`.
+/// That is a race, but old code relies on it, and it works for as long as each update goes to memory.
+pub(crate) fn may_take_turns(memory: &Memory<'_>, nest: &Nest) -> bool {
+    let divergent = divergent_values(memory);
+    let (mut linear, mut atoms) = (Linear::new(memory, Scope::Pattern), Atoms::default());
+    let thread = atoms.thread(0);
+    let is_shared = |(_, stores): &(Extent, Vec<Value>)| {
+        let form = linear.address(&mut atoms, stores[0].operand(1));
+        form.is_none_or(|form| form.poly.atoms().all(|id| id != thread))
+    };
+    let mut branches = nest
+        .blocks
+        .iter()
+        .chain([&nest.entry])
+        .filter_map(|block| block.branch());
+    branches.any(|(condition, _, _)| divergent.contains(&condition))
+        && nest.groups.iter().any(is_shared)
+}
+
+/// Whether a nest has the registers for its accumulators and their addresses. Stores that may seldom run
+/// are not worth a thread.
+fn nest_fits(model: &Model, memory: &Memory<'_>, nest: &Nest) -> bool {
+    let accumulators = nest.accumulators.iter();
+    let words: i64 = (accumulators
+        .clone()
+        .map(|each| (each.extent.length() + 3) / 4))
+    .sum();
+    let always_runs = |store: Value| {
+        let latch = (memory.analyses.loop_of(store.block())).and_then(|of| of.latch());
+        latch.is_some_and(|latch| memory.analyses.block_dominates(store.block(), latch))
+    };
+    let has_room = || {
+        let pressure = Pressure::new(memory);
+        let taken = nest.blocks.iter().map(|&block| pressure.in_block(block));
+        i64::from(taken.fold(0, u32::max)) + words <= model.free_registers - model.overhead_words
+    };
+    let mut stores = accumulators.flat_map(|each| each.accesses(Op::Store));
+    words <= model.promoted_words && (stores.any(always_runs) || has_room())
 }
