@@ -15,12 +15,15 @@ llvm=${llvm%%.*}
 
 lay_out() {
   local prefix=$1 template library
-  local cmake=$prefix/lib/cmake/PtxLoadOpt manual=$prefix/share/doc/ptx-load-opt
+  local cmake=$prefix/lib/cmake/PtxLoadOpt helpers=$prefix/share/ptx-load-opt
   install -D -t "$prefix/bin" "$build/ptx-load-opt" "$build/ptx-load-opt-time"
   install -D -t "$prefix/lib" "$build/libptx_load_opt.so" "$build/libptx_load_opt_interposer.so"
-  install -D -m 644 -t "$manual" "$root"/LICENSE
-  if [[ -f $root/README.md ]]; then install -m 644 -t "$manual" "$root/README.md"; fi
-  install -D -m 644 -t "$manual/docs" "$root"/docs/*.*
+  install -D -m 644 -t "$helpers/numba" "$root"/examples/numba/{llvm_backend.py,nvvm_ir.py,warp.ll}
+  install -D -t "$helpers/mlir" "$root/examples/mlir/compile_binaries.py"
+  install -D -m 644 -t "$helpers/julia" "$root/examples/julia/PtxLoadOpt.jl"
+  install -D -t "$helpers/julia" "$root/examples/julia/llc"
+  install -D -m 644 -t "$helpers/launch-facts" "$root/examples/launch-facts/PtxLaunchFacts.cmake"
+  python3 "$root/scripts/install_manual.py" "$prefix"
   for template in "$root"/cmake/*.cmake.in; do
     sed "s/@VERSION@/$version/; s/@LLVM@/$llvm/" "$template" |
       install -D -m 644 /dev/stdin "$cmake/$(basename "$template" .in)"

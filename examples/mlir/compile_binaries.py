@@ -1,13 +1,15 @@
-"""Replaces the LLVM bitcode in each gpu.binary with PTX. Reads MLIR on stdin and writes it to stdout.
-
-    compile_binaries.py PLUGIN
+#!/usr/bin/env python3
+"""Replaces the LLVM bitcode in each gpu.binary with optimized PTX. Reads MLIR on stdin and writes it to stdout.
 
 mlir-opt does not load LLVM pass plugins, so this step takes the place of its own opt and llc.
 """
 
+import argparse
 import re
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 OBJECT = re.compile(r'(#gpu\.object<#nvvm\.target(<[^>]*>)?, (?:[^"\n]*, )?)offload = "([^"]*)"')
 
@@ -21,22 +23,41 @@ def escape(data: bytes) -> str:
     return re.sub(rb'[^ -~]|["\\]', lambda m: b"\\%02X" % m[0][0], data).decode()
 
 
-def output_of(command: list[str], stdin: bytes) -> bytes:
-    return subprocess.run(command, input=stdin, stdout=subprocess.PIPE, check=True).stdout
+def find_command(plugin: Path | None) -> str:
+    """The one that was built or installed with the plugin or this file, or else the one on PATH."""
+    if plugin:
+        folders = [plugin.parent, plugin.parent / "../bin"]
+    else:
+        folders = [Path(__file__).resolve().parent / "../../../bin"]
+    found = (shutil.which("ptx-load-opt", path=folder) for folder in [*folders, None])
+    return next(filter(None, found), None) or sys.exit("ptx-load-opt is not on PATH")
 
 
-def compile_object(match: re.Match[str]) -> str:
+def compile_object(match: re.Match[str], command: str) -> str:
     head, target, bitcode = match.groups()
     fields = dict(re.findall(r'(chip|features) = "([^"]*)"', target or ""))
-    flags = [f"-mcpu={fields.get('chip', 'sm_75')}", f"-mattr={fields.get('features', '')}"]
-    optimized = output_of(["opt", f"-load-pass-plugin={sys.argv[1]}", "-O3", *flags], unescape(bitcode))
-    return f'{head}assembly = "{escape(output_of(["llc", *flags], optimized))}"'
+    # The driver may compile this PTX for any later GPU, where only bounds on registers hold.
+    flags = ["-O3", "--options=ptxas=off", f"--arch={fields.get('chip', 'sm_75')}"]
+    if version := re.search(r"\+ptx(\d)(\d)", fields.get("features", "")):
+        flags.append(f"--ptx-version={version[1]}.{version[2]}")
+    result = subprocess.run(
+        [command, "compile", "-", *flags], input=unescape(bitcode), stdout=subprocess.PIPE, check=False
+    )
+    if result.returncode != 0:
+        sys.exit(result.returncode)
+    return f'{head}assembly = "{escape(result.stdout)}"'
 
 
-if __name__ == "__main__":
-    if len(sys.argv) != 2:
-        sys.exit(__doc__)
-    module, count = OBJECT.subn(compile_object, sys.stdin.read())
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("plugin", nargs="?", type=Path, help="picks the ptx-load-opt that was built with it")
+    arguments = parser.parse_args()
+    command = find_command(arguments.plugin)
+    module, count = OBJECT.subn(lambda match: compile_object(match, command), sys.stdin.read())
     if count == 0:
         sys.exit("found no gpu.binary that holds NVVM bitcode; lower with cubin-format=llvm")
     sys.stdout.write(module)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Numba. In your own program, call llvm_backend.install(plugin) and decorate with @cuda.jit(lto=False).
+# Numba. In your own program, call llvm_backend.install() and decorate with @cuda.jit(lto=False).
 # shellcheck source=examples/setup.sh
 source "$(dirname "$0")/../setup.sh"
 

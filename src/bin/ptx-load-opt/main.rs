@@ -10,6 +10,7 @@ mod nvcc;
 mod program;
 mod report;
 mod tune;
+mod which;
 
 use std::process::{ExitCode, exit};
 use std::{env, panic};
@@ -58,6 +59,8 @@ enum Command {
     BuildSaved(measure::worker::Arguments),
     #[command(skip)]
     TuneProgram(tune::program::Arguments),
+    /// Print the path of the plugin, or of a tool of the LLVM that it loads into
+    Which(which::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -86,6 +89,7 @@ fn run() -> anyhow::Result<ExitCode> {
         Command::Report(arguments) => report::run(&arguments).map(success),
         Command::Tune(arguments) => tune::run(&arguments).map(success),
         Command::TuneProgram(arguments) => tune::program::run(&arguments),
+        Command::Which(arguments) => which::run(&arguments).map(success),
         Command::Measure(arguments) => measure::run(&arguments),
         Command::BuildSaved(arguments) => measure::worker::run(&arguments).map(success),
     }

@@ -1,13 +1,15 @@
 //! Finds and runs the front ends. Nothing goes through a shell.
 
-use std::env;
 use std::ffi::OsString;
 use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+use std::{env, fs};
 
 use anyhow::{Context, Result};
 use ptx_load_opt::llvm::MAJOR;
+
+const PLUGIN: &str = "libptx_load_opt.so";
 
 /// The tool that `variable` names; else the one of the LLVM that this program was built for.
 pub fn find(name: &str, variable: &str, package: &str) -> Result<Command> {
@@ -20,6 +22,25 @@ pub fn find(name: &str, variable: &str, package: &str) -> Result<Command> {
     found.map(Command::new).with_context(|| {
         format!("{name} {MAJOR} was not found; install {package}, or set {variable}")
     })
+}
+
+/// The plugin: beside this program in a build folder, or where `make install` puts it.
+pub fn plugin() -> Result<PathBuf> {
+    if let Some(chosen) = env::var_os("PTX_LOAD_OPT_PLUGIN").filter(|path| !path.is_empty()) {
+        let missing = || format!("PTX_LOAD_OPT_PLUGIN: cannot find {}", chosen.display());
+        return fs::canonicalize(&chosen).with_context(missing);
+    }
+    let program = env::current_exe().context("cannot find this program's folder")?;
+    let places = [PLUGIN.to_owned(), format!("../lib/{PLUGIN}")];
+    let mut places = places.iter().map(|place| program.with_file_name(place));
+    places
+        .find_map(|place| place.canonicalize().ok())
+        .with_context(|| {
+            format!(
+                "{PLUGIN} is not installed with {}; use `make install`, or set PTX_LOAD_OPT_PLUGIN",
+                program.display()
+            )
+        })
 }
 
 /// Every program of this name on `PATH`.

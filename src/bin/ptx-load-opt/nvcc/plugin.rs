@@ -12,8 +12,8 @@ use ptx_load_opt_protocol::TUNED_STAMP;
 
 use super::command_line::{CommandLine, Key};
 use super::{Build, File, assemble, clang};
+use crate::input::tools;
 
-const LIBRARY: &str = "libptx_load_opt.so";
 const PLAN: &str = "plan.toml";
 /// Beside each output, for `measure` and `tune`.
 const SAVE_FOLDER: &str = ".ptx-load-opt";
@@ -27,23 +27,6 @@ pub struct Plugin {
     derived: Vec<String>,
     plan: Option<PathBuf>,
     save: Option<PathBuf>,
-}
-
-/// Beside this program in a build folder, or where `make install` puts it.
-fn find_library() -> Result<PathBuf> {
-    if let Some(chosen) = env::var_os("PTX_LOAD_OPT_PLUGIN").filter(|path| !path.is_empty()) {
-        let missing = || format!("PTX_LOAD_OPT_PLUGIN: cannot find {}", chosen.display());
-        return fs::canonicalize(&chosen).with_context(missing);
-    }
-    let program = env::current_exe().context("cannot find this program's folder")?;
-    let places = [LIBRARY.to_owned(), format!("../lib/{LIBRARY}")];
-    let mut places = places.iter().map(|place| program.with_file_name(place));
-    places.find_map(|place| place.canonicalize().ok()).with_context(|| {
-        format!(
-            "{LIBRARY} is not installed with {}; use `make install`, or set PTX_LOAD_OPT_PLUGIN",
-            program.display()
-        )
-    })
 }
 
 /// The nearest plan in or above the working folder, or else the source's.
@@ -128,7 +111,7 @@ impl Plugin {
             save = Some(folder);
         }
         Ok(Plugin {
-            library: find_library()?,
+            library: tools::plugin()?,
             stated,
             settings,
             derived,
