@@ -53,13 +53,13 @@ pub struct Arguments {
     /// Facts from ptx-launch-facts, in place of the input's own launch sites
     #[arg(long, value_name = "FILE")]
     facts: Option<PathBuf>,
-    /// CUDA: assert that no other file names this one's kernels, functions or variables
+    /// CUDA and MLIR: assert that no other file names this one's kernels, functions or variables
     #[arg(long, conflicts_with_all = ["facts", "no_launch_sites"])]
     pub whole_program: bool,
-    /// CUDA: the steps that one attempt to trace the launch sites may take [default: 1000000]
+    /// CUDA and MLIR: the steps that one attempt to trace the launch sites may take [default: 1000000]
     #[arg(long, value_name = "N", conflicts_with_all = ["facts", "no_launch_sites"])]
     pub work_limit: Option<std::num::NonZeroUsize>,
-    /// CUDA: ignore the host code, so that the kernels are right for any launch
+    /// CUDA and MLIR: ignore the host code, so that the kernels are right for any launch
     #[arg(long)]
     no_launch_sites: bool,
     /// MLIR: take only the gpu.module of this name
@@ -147,8 +147,8 @@ impl Arguments {
     pub fn read(&self, request: Request, wants_host: bool) -> Result<Input> {
         let (name, language) = (self.name(), self.language());
         ensure!(
-            language == Language::Cuda || !self.whole_program,
-            "{name}: --whole-program needs CUDA source; for IR, give --facts"
+            language != Language::Ir || !self.whole_program,
+            "{name}: --whole-program needs CUDA or MLIR; for IR, give --facts"
         );
         ensure!(
             language == Language::Mlir || self.gpu_module.is_none(),
@@ -157,20 +157,18 @@ impl Arguments {
         let bytes = self
             .bytes()
             .with_context(|| format!("cannot read {name}"))?;
-        let (device, level) = match language {
-            Language::Cuda => {
-                return cuda::read(self, &bytes, request, wants_host && !self.no_launch_sites);
-            }
-            Language::Mlir => (mlir::read(self, &bytes, request)?, 3),
-            Language::Ir if self.flags.is_empty() => (self.read_ir(&bytes)?, 0),
+        let wants_host = wants_host && !self.no_launch_sites;
+        match language {
+            Language::Cuda => cuda::read(self, &bytes, request, wants_host),
+            Language::Mlir => mlir::read(self, &bytes, request, wants_host),
+            Language::Ir if self.flags.is_empty() => Ok(Input {
+                device: self.read_ir(&bytes)?,
+                host: None,
+                level: self.level.unwrap_or(0),
+            }),
             Language::Ir => {
                 bail!("{name} is read as LLVM IR, so no tool would get the flags after --")
             }
-        };
-        Ok(Input {
-            device,
-            host: None,
-            level: self.level.unwrap_or(level),
-        })
+        }
     }
 }
