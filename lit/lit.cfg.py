@@ -94,6 +94,7 @@ front_ends = {
     "cuda-13": (ROOT / ".tools/cuda-13/bin/nvcc").exists(),
     "fortran": shutil.which("flang", path=llvm_bin),
     "numba": any(ROOT.glob(".tools/python/lib/*/site-packages/numba_cuda")),
+    "iree": shutil.which("iree-compile", path=search_path),
     "julia": shutil.which("julia", path=search_path),
 }
 config.available_features.update(name for name, present in front_ends.items() if present)

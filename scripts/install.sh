@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs the named tools unless they are there already.
 #
-#   [LLVM=N] scripts/install.sh llvm lit cuda cuda-13 lint cmake offload-link mlir opencl openmp fortran numba julia
+#   [LLVM=N] scripts/install.sh llvm lit cuda cuda-13 lint cmake offload-link mlir iree opencl openmp fortran numba julia
 #
 # System packages come from apt, as root or through sudo. Everything else goes into .tools/, from
 # conda-forge where micromamba is installed and otherwise from PyPI.
@@ -139,6 +139,8 @@ install_openmp() {
 install_numba() {
   compgen -G "$tools/python/lib/*/site-packages/numba_cuda" >/dev/null || pip_install 'numba-cuda[cu12]'
 }
+
+install_iree() { [[ -x $tools/python/bin/iree-compile ]] || pip_install 'iree-base-compiler==3.13.*'; }
 
 install_julia() {
   have julia || [[ -x $tools/julia/bin/julia ]] || try_conda julia 'julia=1.12' ||

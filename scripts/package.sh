@@ -20,6 +20,7 @@ lay_out() {
   install -D -t "$prefix/lib" "$build/libptx_load_opt.so" "$build/libptx_load_opt_interposer.so"
   install -D -m 644 -t "$helpers/numba" "$root"/examples/numba/{llvm_backend.py,nvvm_ir.py,warp.ll}
   install -D -t "$helpers/mlir" "$root/examples/mlir/compile_binaries.py"
+  install -D -t "$helpers/iree" "$root/examples/iree/iree_compile.py"
   install -D -m 644 -t "$helpers/julia" "$root/examples/julia/PtxLoadOpt.jl"
   install -D -t "$helpers/julia" "$root/examples/julia/llc"
   install -D -m 644 -t "$helpers/launch-facts" "$root/examples/launch-facts/PtxLaunchFacts.cmake"
