@@ -1,5 +1,7 @@
 //! The round before the tags. Each step plans on the code that the last has left, and changes it.
 
+use std::collections::HashSet;
+
 use indexmap::IndexSet;
 
 use super::{Run, Stage};
@@ -7,7 +9,9 @@ use crate::analysis::addresses::{Addresses, Translator};
 use crate::analysis::aliasing::Memory;
 use crate::analysis::atoms::Atoms;
 use crate::analysis::pressure::Pressure;
+use crate::analysis::roots::Root;
 use crate::analysis::rounding::Fusions;
+use crate::analysis::summary::Summary;
 use crate::llvm::{Function, Op, Spot, Value};
 use crate::options::Guards;
 use crate::plan::cost::reshapes as cost;
@@ -76,6 +80,14 @@ fn site_of_call(memory: &Memory<'_>, call: Value, pointer: Value, is_load: bool)
         pointer: memory.name_of_set(&memory.roots.of(pointer)),
         is_load,
     }
+}
+
+fn has_cycle(function: Function) -> bool {
+    let mut passed = HashSet::new();
+    function.reverse_post_order().into_iter().any(|block| {
+        passed.insert(block);
+        block.successors().iter().any(|next| passed.contains(next))
+    })
 }
 
 impl Round<'_> {
@@ -206,29 +218,36 @@ impl Round<'_> {
 
     fn forward_stores(&mut self) {
         let mut atoms = Atoms::default();
-        let is_store = |at: Value| at.op() == Op::Store;
-        let found = self.plan(is_store, |memory| {
-            let is_candidate = |at: &Value| {
-                at.op() == Op::Load
-                    && memory.analyses.loop_of(at.block()).is_some()
-                    && memory.may_be_global(at.operand(0))
-                    && at.metadata(FALLBACK).is_none()
-                    && (memory.roots.of(at.operand(0)).iter())
-                        .any(|root| memory.summary().writes.contains(root))
-            };
-            let loads = Vec::from_iter(memory.flow.instructions().filter(is_candidate));
-            if loads.is_empty() {
-                return Vec::new();
-            }
-            let mut translator = Translator::new(memory);
-            let legal = (loads.into_iter())
-                .filter_map(|load| forwarding::find(memory, &mut translator, load));
-            let wanted = legal.filter(|each| cost::forwarding_pays(memory, each));
-            let found = wanted.map(|each| (Site::of(memory, each.load), Reshape::Forwarded, each));
-            let found = found.collect();
-            atoms = translator.addresses.atoms;
-            found
-        });
+        let Summary { reads, writes, .. } = self.run.summaries.of(self.function);
+        let is_both =
+            |root: Root| root != Root::Private && root != Root::Shared && writes.contains(root);
+        let may_reload = reads.iter().any(is_both) && has_cycle(self.function);
+        let found = self.plan(
+            |_| may_reload,
+            |memory| {
+                let is_candidate = |at: &Value| {
+                    at.op() == Op::Load
+                        && memory.analyses.loop_of(at.block()).is_some()
+                        && memory.may_be_global(at.operand(0))
+                        && at.metadata(FALLBACK).is_none()
+                        && (memory.roots.of(at.operand(0)).iter())
+                            .any(|root| memory.summary().writes.contains(root))
+                };
+                let loads = Vec::from_iter(memory.flow.instructions().filter(is_candidate));
+                if loads.is_empty() {
+                    return Vec::new();
+                }
+                let mut translator = Translator::new(memory);
+                let legal = (loads.into_iter())
+                    .filter_map(|load| forwarding::find(memory, &mut translator, load));
+                let wanted = legal.filter(|each| cost::forwarding_pays(memory, each));
+                let found =
+                    wanted.map(|each| (Site::of(memory, each.load), Reshape::Forwarded, each));
+                let found = found.collect();
+                atoms = translator.addresses.atoms;
+                found
+            },
+        );
         rewrite::forwarding::apply(&found, &atoms);
         if !found.is_empty() {
             prepare::simplify(&self.run.workspace, self.function);
@@ -280,8 +299,12 @@ impl Round<'_> {
     }
 
     fn promote_in_nests(&mut self, may_check: bool) -> Result<(), Violation> {
-        let has_stores = self.function.instructions().any(|at| at.op() == Op::Store);
-        if !has_stores || self.function.blocks().nth(2).is_none() {
+        let stores = self
+            .function
+            .instructions()
+            .filter(|at| at.op() == Op::Store);
+        let storing = HashSet::<_>::from_iter(stores.map(Value::block)).len();
+        if storing == 0 || storing < cost::LEAST_STORES && !has_cycle(self.function) {
             return Ok(());
         }
         let (found, addresses) = self.find_nests(may_check)?;

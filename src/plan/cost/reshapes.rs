@@ -36,7 +36,7 @@ pub(crate) fn realigns(model: &Model, pressure: &Pressure, call: Value) -> bool 
 }
 
 /// Without loops, the blocks that must store one accumulator for a nest to pay.
-const LEAST_STORES: usize = 4;
+pub(crate) const LEAST_STORES: usize = 4;
 /// A check is two to four instructions, and a store holds up every load after it.
 const CHECKS_PER_STORE: usize = 4;
 /// Beyond this, LLVM's bound on a loop's iterations is only that of its counter's type.
