@@ -13,6 +13,11 @@
 // RUN: env 'PTX_LOAD_OPT=assume-noalias;assume-align=16' %device %s -DONLY_ONE -fpass-plugin=%plugin -Rpass=ptx-load-opt \
 // RUN:   -Rpass-missed=ptx-load-opt -emit-llvm -o - 2> %t.remarks | not grep -F ptx.rounding
 // RUN: FileCheck %s --implicit-check-not=remark: < %t.remarks
+//
+// The passes that try this out say nothing to the user.
+// RUN: %device %s -emit-llvm -o - | %opt -passes=ptx-load-opt -disable-output -pass-remarks-output=%t.yaml
+// RUN: grep 'Pass: *ptx-load-opt' %t.yaml
+// RUN: not grep 'Pass: *gvn' %t.yaml
 
 // Once `a` and `b` cannot see them, three stores go, and each product with `p` has one use.
 // CHECK: remark: left the function alone: it might change how {{.*}} is rounded

@@ -54,7 +54,15 @@ Function *ptxopt_run_passes_on_clone(BuiltWorkspace *Built, Function *F, const c
                                      Value **Values, size_t Count) {
   ValueToValueMapTy Map;
   Function *Clone = CloneFunction(F, Map);
-  if (!ptxopt_run_passes(Built, Clone, Pipeline))
+  // The host must hear no remarks about the clone, and none is as hot as this.
+  LLVMContext &Context = F->getContext();
+  std::optional<uint64_t> Threshold;
+  if (!Context.isDiagnosticsHotnessThresholdSetFromPSI())
+    Threshold = Context.getDiagnosticsHotnessThreshold();
+  Context.setDiagnosticsHotnessThreshold(UINT64_MAX);
+  bool IsKnown = ptxopt_run_passes(Built, Clone, Pipeline);
+  Context.setDiagnosticsHotnessThreshold(Threshold);
+  if (!IsKnown)
     return nullptr;
   for (Value *&Each : MutableArrayRef(Values, Count))
     Each = Map.lookup(Each);
