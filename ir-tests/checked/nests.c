@@ -28,6 +28,13 @@ KERNEL bytes_into_word(u8 *in, u32 *out, long n) {
   EACH(v, n) EACH(u, n) *out = *out * 3 + in[v * n + u];
 }
 
+// launch: args=A,B,2
+// launch: args=A+{0,4,8,12},A+{12,16,20,24},2
+// expect: fast
+KERNEL pairs_into_word(u64 *in, u32 *out, long n) {
+  EACH(v, n) EACH(u, n) *out = *out * 3 + ((packed64 *)in)[v * n + u] % 251;
+}
+
 // The cell lies outside what is touched, so it must not even be read.
 // launch: args=A,A+4096,3,9
 // launch: args=A,B,3,1

@@ -33,7 +33,7 @@ KERNEL of_another_type(float *out, const int *in, int n) {
 // CHECK: [[@LINE+3]]:{{.*}} kept `out` in a register, and stored it as before (source: proof)
 KERNEL above(float *out, const float *in, int n) {
   for (int j = 0; j < n; j++)
-    if (in[j] > 0) OUT += in[j];
+    if (in[TID * n + j] > 0) OUT += in[TID * n + j];
 }
 
 // CHECK: [[@LINE+3]]:{{.*}} `out` not kept in a register: a load may read it, and steers an instruction at line [[@LINE+3]]; sum in a variable

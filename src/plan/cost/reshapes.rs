@@ -1,20 +1,23 @@
 //! Where the changes of `legality::reshape` pay.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::model::Model;
 use crate::analysis::addresses::{Addresses, Extent};
 use crate::analysis::aliasing::Memory;
 use crate::analysis::atoms::Atoms;
+use crate::analysis::flow::holding_predicate;
 use crate::analysis::linear::{Linear, Scope};
-use crate::analysis::pattern::divergent_values;
+use crate::analysis::pattern::{Patterns, Spread, divergent_values};
 use crate::analysis::pressure::Pressure;
 use crate::analysis::roots::Root;
-use crate::llvm::{Op, Value};
+use crate::llvm::{IntPredicate, Op, Value};
 use crate::plan::legality::reshape::arrays::Array;
 use crate::plan::legality::reshape::forwarding::Forwarding;
 use crate::plan::legality::reshape::nests::Nest;
+use crate::plan::legality::reshape::stale::Refuge;
 use crate::plan::schedule::nests::{Candidate, loops_around};
+use crate::plan::schedule::outline::SECTOR;
 
 /// The words that a copy keeps live: two vectors, a third to cut them from, and two cursors.
 const REALIGNING_WORDS: i64 = 16;
@@ -83,11 +86,6 @@ pub(crate) fn nest_pays(model: &Model, memory: &Memory<'_>, nest: &Nest, is_forc
     if nest.writes_through && loads.next().is_none() {
         return false;
     }
-    // A loop that branches on what it loads does better with its stores in place, and a fast copy.
-    let has_refuge_in_lone_loop = nest.refuges.iter().any(|refuge| {
-        let loops = loops_around(memory, refuge.block);
-        loops.filter(|of| !of.contains(nest.entry)).count() == 1
-    });
     let accumulators = nest.accumulators.iter();
     let stores = accumulators
         .flat_map(|each| each.accesses(Op::Store))
@@ -103,7 +101,7 @@ pub(crate) fn nest_pays(model: &Model, memory: &Memory<'_>, nest: &Nest, is_forc
     });
     is_forced
         || nest_fits(model, memory, nest)
-            && !has_refuge_in_lone_loop
+            && !prefers_fast_copy(memory, nest)
             && count <= CHECKS_PER_STORE * stores
             && !reads_own_array
 }
@@ -189,4 +187,28 @@ fn nest_fits(model: &Model, memory: &Memory<'_>, nest: &Nest) -> bool {
     };
     let mut stores = accumulators.flat_map(|each| each.accesses(Op::Store));
     words <= model.promoted_words && (stores.any(always_runs) || has_room())
+}
+
+/// Whether a lone loop that branches on what it loads does better with its stores in place, and no checks
+/// in its fast copy. It does if the stores are rare, as after a test of equality, or cheap beside loads along
+/// a row: on an H100, `count_in_row` has 2.2. Else they are what it waits for, and `sum_above` has 1.05.
+fn prefers_fast_copy(memory: &Memory<'_>, nest: &Nest) -> bool {
+    let is_in_lone_loop = |refuge: &&Refuge| {
+        let loops = loops_around(memory, refuge.block);
+        loops.filter(|of| !of.contains(nest.entry)).count() == 1
+    };
+    let is_rare = |refuge: &Refuge| {
+        let condition = refuge.block.terminator().operand(0);
+        holding_predicate(condition, !refuge.outcome) == Some(IntPredicate::EQ)
+    };
+    let walks_rows = || {
+        let divergent = divergent_values(memory);
+        let (mut patterns, mut atoms) = (Patterns::new(memory, &divergent), Atoms::default());
+        nest.late_loads().any(|load| {
+            let spread = patterns.of(&mut atoms, load, &HashMap::new()).spread;
+            !matches!(spread, Spread::Bytes(bytes) if bytes.unsigned_abs() < SECTOR as u64)
+        })
+    };
+    let mut refuges = nest.refuges.iter().filter(is_in_lone_loop).peekable();
+    refuges.peek().is_some() && (refuges.any(is_rare) || walks_rows())
 }

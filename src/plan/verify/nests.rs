@@ -23,6 +23,11 @@ pub(crate) fn check(memory: &Memory<'_>, addresses: &Addresses, nest: &Nest) -> 
             && (nest.groups.iter()).any(|(hull, _)| hull.contains(&each.extent))
     });
     require(is_fixed, "an accumulator may move")?;
+    let mut bases = nest.checks.iter().filter_map(Check::without_index);
+    require(
+        bases.all(|base| addresses.is_known_at(memory, &base, start)),
+        "an address moves with more than its index",
+    )?;
     let may_restart = nest.late_loads().next().is_some();
     for at in nest.instructions().filter(|&at| !is_marker(at)) {
         let (effect, is_accumulated) = (memory.effect(at), nest.is_accumulated(at));

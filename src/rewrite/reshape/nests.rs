@@ -114,7 +114,9 @@ pub(crate) fn promote(nest: &Nest, addresses: &Addresses) {
     }
     join_values(&blocks, &copies, pairs);
 
-    nest.checks.iter().for_each(|check| promoter.check(check));
+    nest.checks
+        .iter()
+        .for_each(|check| promoter.check(check, fast.terminator()));
     (nest.refuges.iter()).for_each(|&refuge| promoter.steer(refuge));
     kept.iter().for_each(|each| promoter.redirect(each));
     for (load, made) in nest.hoisted.iter().zip(hoisted) {
@@ -146,10 +148,38 @@ impl Promoter<'_> {
         })
     }
 
-    fn check(&self, check: &Check) {
+    /// `passes`, as a test of the index alone. What it is compared with is computed in front of `entry`.
+    fn index_passes(&self, builder: &Builder, check: &Check, entry: Value) -> Option<Value> {
+        let ((id, scale), (other, stores)) = (check.index?, &self.nest.groups[check.group]);
+        let rest = check.without_index()?;
+        let (before, word) = (Builder::before(entry), builder.module.integer_type(32));
+        let [from, to] = [(&rest, check.accesses[0]), (other, stores[0])]
+            .map(|(extent, access)| address_bits(&before, self.pointer(&before, extent, access)));
+        // The two overlap if `scale * index` is at most `back` before `to - from`, and one of `reach` bytes.
+        let (back, reach) = match check.is_equality {
+            true => (0, 1),
+            false => (rest.length() - 1, rest.length() + other.length() - 1),
+        };
+        let distance = before.binary(Op::Sub, to, from);
+        let raised = before.binary(Op::Add, distance, before.i64(scale - 1 - back));
+        let first = before.binary(Op::LShr, raised, before.i64(scale.ilog2().into()));
+        let first = before.cast(Op::Trunc, first, word);
+        let index = builder.cast(Op::Trunc, self.addresses.atoms.value(id)?, word);
+        Some(builder.freeze(match (reach + scale - 1) / scale {
+            1 => builder.compare(IntPredicate::NE, index, first),
+            count => {
+                let past = builder.binary(Op::Sub, index, first);
+                builder.compare(IntPredicate::UGE, past, word.constant(count))
+            }
+        }))
+    }
+
+    fn check(&self, check: &Check, entry: Value) {
         let Some(at) = check.at else { return };
         let builder = Builder::before(at);
-        let both = [builder.get(self.is_sound), self.passes(&builder, check)];
+        let passes = self.index_passes(&builder, check, entry);
+        let passes = passes.unwrap_or_else(|| self.passes(&builder, check));
+        let both = [builder.get(self.is_sound), passes];
         builder.set(self.is_sound, all(&builder, both));
         // Loads in later blocks share the check's pointer, and need not each compute their own.
         for &load in check

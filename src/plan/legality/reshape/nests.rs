@@ -26,10 +26,11 @@ use super::stale::{self, Refuge};
 use crate::analysis::addresses::{Addresses, Extent};
 use crate::analysis::aliasing::Memory;
 use crate::analysis::effects::is_marker;
+use crate::analysis::poly::{AtomId, Poly};
 use crate::analysis::region::is_copyable;
 use crate::analysis::roots::Root;
 use crate::analysis::rounding::{self, Fusions, Strength};
-use crate::analysis::streams::is_packable;
+use crate::analysis::streams::{MAX_DISTANCE, is_packable};
 use crate::analysis::summary::Summary;
 use crate::llvm::{Block, Op, Value};
 
@@ -73,6 +74,20 @@ pub(crate) struct Check {
     pub group: usize,
     /// Whether the two can overlap only by being equal.
     pub is_equality: bool,
+    /// The only part of the address that is not known on entry, if it is an index times a power of two.
+    /// Two addresses that overlap do so modulo any power of two, so the index's low word can be compared.
+    pub index: Option<(AtomId, i64)>,
+}
+
+impl Check {
+    /// The bytes that it would cover if the index were zero.
+    pub fn without_index(&self) -> Option<Extent> {
+        let (id, scale) = self.index?;
+        Some(Extent {
+            start: &self.extent.start - &Poly::atom(id).times(scale),
+            ..self.extent.clone()
+        })
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -337,6 +352,24 @@ impl Granter<'_> {
         Ok(())
     }
 
+    fn only_index(&self, extent: &Extent) -> Option<(AtomId, i64)> {
+        let (atoms, start) = (&self.addresses.atoms, self.nest.entry.terminator());
+        let is_late = |id: &AtomId| {
+            (atoms.value(*id)).is_none_or(|value| !self.memory.analyses.dominates(value, start))
+        };
+        let late = Vec::from_iter(
+            extent
+                .start
+                .terms()
+                .filter(|(ids, _)| ids.iter().any(is_late)),
+        );
+        let [(&[id], scale @ 1..=MAX_DISTANCE)] = late[..] else {
+            return None;
+        };
+        let bits = atoms.value(id)?.ty().integer_bits()?;
+        (bits >= 32 && scale.count_ones() == 1).then_some((id, scale))
+    }
+
     /// The check of accesses that have one start. It goes before all of them.
     fn check(&self, accesses: Vec<Value>, group: usize) -> Check {
         let mut extents = accesses.iter().filter_map(|&at| self.addresses.of(at));
@@ -359,6 +392,7 @@ impl Granter<'_> {
                 && at.alignment() >= hull.length() as u64
         };
         Check {
+            index: self.only_index(&extent),
             is_equality: accesses.iter().chain(members).all(is_whole),
             at,
             accesses,
