@@ -5,7 +5,12 @@
 // RUN: %real_nvcc %{flags} -o theirs.o
 // RUN: %nvcc %{flags} -o ours.o
 // RUN: %kernels ours.o | FileCheck %s
-// RUN: llvm-nm ours.o | grep cudaLaunchKernel_ptsz
+// RUN: llvm-nm ours.o | grep cudaLaunchKernel | FileCheck %s --check-prefix=STREAM
+// RUN: %nvcc -c -arch=compute_90 -DCUDA_API_PER_THREAD_DEFAULT_STREAM %inputs/row_sum.cu
+// RUN: llvm-nm row_sum.o | grep cudaLaunchKernel | FileCheck %s --check-prefix=STREAM
+// STREAM-NOT: cudaLaunchKernel
+// STREAM: cudaLaunchKernel_ptsz
+// STREAM-NOT: cudaLaunchKernel
 
 #include <cuda_fp16.h>
 

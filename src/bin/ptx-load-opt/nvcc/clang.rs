@@ -45,6 +45,7 @@ const HOST_ONLY: &[&str] = &[
     "-fno-tree-",
     "-fno-vectorize",
     "-mcmodel",
+    "-fopenmp-simd",
 ];
 
 /// These need GCC's own run-time support in an object that clang makes.
@@ -177,7 +178,6 @@ impl<'b> Clang<'b> {
         ];
         let version = ["MAJOR", "MINOR", "BUILD"].into_iter().zip(toolkit.version);
         shared.extend(version.map(|(part, number)| format!("-D__CUDACC_VER_{part}__={number}")));
-        let is_per_thread = line.last(Key::DefaultStream) == Some("per-thread");
         let conditional = [
             (line.is_relocatable(), "-fgpu-rdc"),
             (line.is_relocatable(), "-D__CUDACC_RDC__"),
@@ -187,10 +187,6 @@ impl<'b> Clang<'b> {
                 "-D__CUDACC_RELAXED_CONSTEXPR__",
             ),
             (!line.optimizes_device(), "-D__CUDACC_DEBUG__"),
-            // The driver passes this on only for HIP.
-            (is_per_thread, "-Xclang"),
-            (is_per_thread, "-fgpu-default-stream=per-thread"),
-            (is_per_thread, "-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1"),
             // Later ones mangle some templates as GCC 13 and nvcc do not.
             (MAJOR >= 18, "-fclang-abi-compat=17"),
             // In GNU mode libstdc++ uses __float128, which earlier ones refuse on the device.
@@ -255,6 +251,16 @@ impl<'b> Clang<'b> {
             ),
             (line.has(Key::InlineRemarks), "-Rpass=inline"),
         ]));
+        let feature_sets: &[&str] = match gpu.suffix {
+            Some('a') => &["SPECIFIC", "FAMILY_SPECIFIC"],
+            Some(_) => &["FAMILY_SPECIFIC"],
+            None => &[],
+        };
+        clang.args(
+            feature_sets
+                .iter()
+                .map(|set| format!("-D__CUDA_ARCH_{set}__={}0", gpu.number)),
+        );
         clang.args(Math::of(line).clang_flags());
         clang.args(
             llvm_flags(line)

@@ -281,6 +281,9 @@ impl Job<'_> {
         } else {
             let host = HostModule::read(&bitcode)?;
             self.check_openmp(&host)?;
+            if line.has_thread_streams() {
+                host.launch_into_thread_streams();
+            }
             let fatbin = self.fatbin(self.launch_facts(&host)?.as_deref())?;
             host.embed(&steps::read(&fatbin)?);
             host.set_id(&self.id)?;

@@ -11,7 +11,8 @@ use super::command_line::{CommandLine, Key, NO_LTO, Phase};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Gpu {
     pub number: u32,
-    suffix: Option<char>,
+    /// `a` adds the features of this GPU alone, and `f` those of its family.
+    pub suffix: Option<char>,
 }
 
 /// What is made from the PTX of one virtual architecture.

@@ -62,9 +62,6 @@ pub fn compile(build: &Build, file: &File, kind: Kind) -> Result<()> {
         .args(line.host_flags())
         .args(line.preprocessor_flags());
     command.args(toolkit.include_flags()).arg("-D__NVCC__");
-    if line.last(Key::DefaultStream) == Some("per-thread") {
-        command.arg("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
-    }
     let dependencies = Dependencies::new(build, file);
     command.args(dependencies.flags("host"));
     command.arg(tools::operand(file.source));

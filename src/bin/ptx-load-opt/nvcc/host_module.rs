@@ -105,6 +105,13 @@ impl HostModule {
         }
     }
 
+    /// The headers' macro reaches every call but those that clang writes for `<<<…>>>`.
+    pub fn launch_into_thread_streams(&self) {
+        if let Some(launch) = self.0.module().function("cudaLaunchKernel") {
+            self.0.rename(launch, "cudaLaunchKernel_ptsz");
+        }
+    }
+
     pub fn bitcode(&self) -> Vec<u8> {
         self.0.bitcode()
     }

@@ -18,6 +18,8 @@ pub use words::of_options_file as split;
 /// Deeper than this, an options file must be naming itself.
 const MAX_NESTING: usize = 16;
 
+const PER_THREAD: &str = "-DCUDA_API_PER_THREAD_DEFAULT_STREAM";
+
 /// One flag of a command line.
 #[derive(Debug)]
 pub struct Given {
@@ -262,7 +264,19 @@ impl CommandLine {
             (Key::PreInclude, "--include="),
         ];
         let spell = |(key, flag)| self.all(key).map(move |value| format!("{flag}{value}"));
-        spellings.into_iter().flat_map(spell).collect()
+        let mut flags: Vec<String> = spellings.into_iter().flat_map(spell).collect();
+        if self.last(Key::DefaultStream) == Some("per-thread") {
+            flags.push(format!("{PER_THREAD}=1"));
+        }
+        flags
+    }
+
+    /// Whether each thread has a default stream of its own. Defining the macro does that too.
+    pub fn has_thread_streams(&self) -> bool {
+        let flags = [self.preprocessor_flags(), self.host_flags()].concat();
+        flags
+            .iter()
+            .any(|flag| flag.split('=').next() == Some(PER_THREAD))
     }
 
     /// The flags that `keep` picks, as they were written, for nvcc itself.
