@@ -2,12 +2,13 @@
 // Only ptxas can show that it does.
 //
 // REQUIRES: cuda
-// RUN: %cuda -O3 -S %s -o %t.stock.ptx && %usage %t.stock.ptx 2> %t.stock
+// DEFINE: %{compile} = %cuda -Xclang -fcuda-allow-variadic-functions -O3 -S %s
+// RUN: %{compile} -o %t.stock.ptx && %usage %t.stock.ptx 2> %t.stock
 //
-// RUN: %cuda -O3 -S %s -fpass-plugin=%plugin -o %t.ptx
+// RUN: %{compile} -fpass-plugin=%plugin -o %t.ptx
 // RUN: diff %t.stock.ptx %t.ptx
 //
-// RUN: env PTX_LOAD_OPT=%ask %cuda -O3 -S %s -fpass-plugin=%plugin -o %t.ptx && %usage %t.ptx 2> %t.measured
+// RUN: env PTX_LOAD_OPT=%ask %{compile} -fpass-plugin=%plugin -o %t.ptx && %usage %t.ptx 2> %t.measured
 // RUN: %fits %t.stock %t.measured --resident --spills
 // RUN: %if llvm-22 %{ %expect some-vector < %t.ptx %}
 

@@ -1,7 +1,8 @@
 // Batches in this gather take it past 64 registers, and its one block has 1,024 threads.
 // Without ptxas it carries a bound. With ptxas it does not spill either.
 //
-// REQUIRES: cuda
+// Older versions of clang leave the loop in a form that gets no copy.
+// REQUIRES: cuda, llvm-ge-19
 // RUN: %cuda -O3 -S %s -o %t.stock.ptx && %usage %t.stock.ptx 2> %t.stock
 //
 // RUN: %cuda -O3 -S %s -fpass-plugin=%plugin -o %t.ptx && %usage %t.ptx 2> %t.bounded

@@ -8,6 +8,9 @@
 // RUN:   by_recursion=no-vector looks_once=some-vector in_block=some-vector retries=some-vector \
 // RUN:   counts=some-vector < %t.ptx
 
+// Older versions of llc cannot compile an acquire.
+#define ACQUIRE (__clang_major__ < 20 ? __ATOMIC_RELAXED : __ATOMIC_ACQUIRE)
+
 #define WAITS(name, ...)                                                                                              \
   KERNEL name(float *out, const float *in, int *flag, int n) {                                                        \
     __VA_ARGS__;                                                                                                      \
@@ -19,7 +22,7 @@
 // CHECK: :[[@LINE+1]]:{{.*}} left the function alone: it may wait for other blocks, {{.*}}; use ptxas=PROGRAM
 WAITS(by_volatile, while (*(volatile int *)flag < n))
 // CHECK: :[[@LINE+1]]:{{.*}} left the function alone: it may wait for other blocks
-WAITS(by_acquire, while (__atomic_load_n(flag, __ATOMIC_ACQUIRE) < n))
+WAITS(by_acquire, while (__atomic_load_n(flag, ACQUIRE) < n))
 // CHECK: :[[@LINE+1]]:{{.*}} left the function alone: it may wait for other blocks
 WAITS(by_update, while (__nvvm_atom_add_gen_i(flag, 0) < n))
 // CHECK: :[[@LINE+1]]:{{.*}} left the function alone: it may wait for other blocks

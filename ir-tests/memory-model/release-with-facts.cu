@@ -1,7 +1,7 @@
 // The launches prove that the buffers of each kernel are distinct. But `refill` runs beside `take`,
 // and overwrites a slot as soon as it is released.
 //
-// REQUIRES: cuda, llvm-ge-19
+// REQUIRES: cuda, llvm-ge-20
 // RUN: %tool compile %s --arch sm_90 --options ptxas=off | %expect take=no-nc count=some-nc
 
 __global__ static void take(const float *in, int *done, double *out, int n) {
