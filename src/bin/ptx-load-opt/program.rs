@@ -33,6 +33,8 @@ pub struct Program {
     pub facts: Option<Facts>,
     /// From the analysis of the host code.
     pub launch_remarks: Vec<Record>,
+    /// What to say if the back end lacks a mathematical function.
+    math_advice: Option<String>,
     /// Set once a ptxas that the user did not name has failed.
     ptxas_failure: OnceLock<()>,
 }
@@ -88,7 +90,8 @@ impl Program {
         let facts = facts.transpose().map_err(Error::msg)?;
 
         let read = arguments.read(request, facts.is_none())?;
-        if let Some(advice) = libdevice::advice(read.device.module()) {
+        let math_advice = libdevice::advice(read.device.module());
+        if let Some(advice) = math_advice.clone() {
             explain_unselectable(advice);
         }
         let input = Input::from_unit(read.device, &name, &target.level(read.level));
@@ -103,6 +106,7 @@ impl Program {
             input,
             facts: facts.or(proved).map(Facts::from),
             launch_remarks: launch_remarks.unwrap_or_default(),
+            math_advice,
             ptxas_failure: OnceLock::new(),
         })
     }
@@ -140,7 +144,13 @@ impl Program {
     }
 
     pub fn ptx(&self, output: Output) -> Result<String> {
-        output.into_ptx().context(self.name.clone())
+        let explain = |failure: Failure| match &self.math_advice {
+            Some(advice) if failure.to_string().contains("libcall") => {
+                Error::msg(format!("{failure}\n{advice}"))
+            }
+            _ => failure.into(),
+        };
+        (output.into_ptx().map_err(explain)).context(self.name.clone())
     }
 
     /// The symbols of the kernels that have these names, or of all if there is no name.
