@@ -113,7 +113,11 @@ fn build_only(searcher: &Searcher, folder: &Path, options: &TuneOptions) -> Resu
         })
         .filter(|subject| subject.findings.is_some() || !has_run)
         .collect();
-    searcher.extend(&mut subjects, Budget::seconds(options.budget))?;
+    let budget = Budget::seconds(options.budget);
+    searcher.extend(&mut subjects, budget)?;
+    if budget.is_spent() {
+        eprintln!("warning: the budget ended the build; run the same command again to continue");
+    }
     let name = folder.display();
     let text = match subjects.iter().map(Subject::pending).sum::<usize>() {
         0 => format!("{name} has no candidate left to time.\n"),
