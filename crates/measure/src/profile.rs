@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use ptx_load_opt_gpu::Timing;
 use ptx_load_opt_protocol::{Replays, Size, Tally};
 use serde::Serialize;
 
@@ -52,10 +51,20 @@ pub enum Bits {
     Differ,
 }
 
-/// An event's clock may not tick during a very short kernel.
+pub struct Timing {
+    /// The lower quartile, since other programs on the GPU only ever add time.
+    pub microseconds: f64,
+    pub spread: f64,
+}
+
 pub fn timing(replays: &Replays) -> Timing {
-    let times = replays.microseconds.iter().map(|time| time.max(0.001));
-    Timing::of(times.collect())
+    // An event's clock may not tick during a very short kernel.
+    let mut times = Vec::from_iter(replays.microseconds.iter().map(|time| time.max(0.001)));
+    times.sort_by(f64::total_cmp);
+    Timing {
+        microseconds: times[(times.len() - 1) / 4],
+        spread: ptx_load_opt_gpu::Timing::of(times).spread,
+    }
 }
 
 pub fn share(part: f64, whole: f64) -> f64 {
@@ -117,7 +126,8 @@ impl Profile {
 
     /// Events cannot tell a short kernel from the wait for its launch; within that doubt, replays do.
     fn time_at(&self, site: &Site, tally: &Tally) -> f64 {
-        let replayed = |at: usize| timing(&self.samples[at].own).median_us * tally.launches as f64;
+        let replayed =
+            |at: usize| timing(&self.samples[at].own).microseconds * tally.launches as f64;
         let replayed = self.representative(site).map(replayed);
         match (microseconds(tally), replayed) {
             (Some(most), Some(replayed)) => {
@@ -153,7 +163,7 @@ impl Profile {
         let (mut ratio, mut spread) = (0.0, 0.0);
         for (sample, weight) in self.samples.iter().zip(self.weights()) {
             let (own, other) = (timing(&sample.own), timing(build(sample)?));
-            ratio += weight * other.median_us / own.median_us;
+            ratio += weight * other.microseconds / own.microseconds;
             spread += weight * own.spread.max(other.spread);
         }
         (!self.samples.is_empty()).then_some((ratio, spread))

@@ -8,6 +8,7 @@
 //   FAKE_BARELY_FAST         it takes 0.5% less
 //   FAKE_SLOW                it takes twice as long
 //   FAKE_SLOW_IF_LARGE       it takes 8 times as long in a grid of more than 100 blocks
+//   FAKE_DISTURBED           two of every three runs take 1000 microseconds more
 //   FAKE_WRONG               it adds 2
 //   FAKE_STRAY               it also writes to its second argument
 //   FAKE_RACY                it adds a different number each time
@@ -55,7 +56,7 @@ typedef struct {
 
 static Memory memories[MOST];
 static double clock_ms;
-static atomic_int faulted, waiting, memory_count, races;
+static atomic_int faulted, waiting, memory_count, races, runs;
 static void *capturing;
 static _Thread_local void *contexts[8];
 static _Thread_local int top;
@@ -237,6 +238,7 @@ static int run(Function *function, unsigned blocks, unsigned shared, char ***arg
     for (size_t at = 0; counts && at < bytes / 8; at += COUNTER_COPIES) ((uint64_t *)variable)[at + 5] = strtol(counts, &counts, 10);
   faulted = applies("FAKE_FAULT", ptx) ? FAULT : 0;
   waiting = !waiting && applies("FAKE_WAITS", ptx);
+  clock_ms += applies("FAKE_DISTURBED", ptx) && runs++ % 3;
   clock_ms += (applies("FAKE_FAST", ptx) ? 0.5 : 1) * (applies("FAKE_FASTER", ptx) ? 0.5 : 1) *
               (applies("FAKE_BARELY_FAST", ptx) ? 0.995 : 1) * (applies("FAKE_SLOW", ptx) ? 2 : 1) *
               (applies("FAKE_SLOW_IF_LARGE", ptx) && blocks > 100 ? 8 : 1);

@@ -107,9 +107,9 @@ fn score(samples: &[(&Sample, f64)], position: usize, compares: bool) -> Result<
             return Err("its results differ from stock's".into());
         }
         // The weight is a share of the time of the program's own build.
-        let launches = weight / timing(&sample.own).median_us;
-        stock_time += launches * timing(stock).median_us;
-        own_time += launches * timing(own).median_us;
+        let launches = weight / timing(&sample.own).microseconds;
+        stock_time += launches * timing(stock).microseconds;
+        own_time += launches * timing(own).microseconds;
         spread += weight * timing(own).spread.min(1.0);
         weights += weight;
     }
