@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 pub const VARIABLE: &str = "PTX_LOAD_OPT";
 
 const VALID: &str = "guards=profitable|always|never, assume-noalias, assume-align=N, \
-                     hints=auto|off, facts=FILE, plan=FILE, ptxas=PROGRAM|off, max-registers=N, \
+                     hints=auto|off, read-ahead, facts=FILE, plan=FILE, ptxas=PROGRAM|off, max-registers=N, \
                      save=DIR|off, ptxas-flag=WORD, llvm-flag=WORD";
 
 /// The largest alignment that LLVM can state.
@@ -64,6 +64,8 @@ pub enum Ptxas {
 #[serde(default)]
 pub struct Settings {
     pub options: Options,
+    /// A loop that ends on loaded data may read the rest of an aligned vector that it has begun.
+    pub reads_ahead: bool,
     pub ptxas: Ptxas,
     /// The build's `-maxrregcount`.
     pub max_registers: Option<u32>,
@@ -126,7 +128,8 @@ impl Settings {
             ("hints", Some("off")) => options.hints = Hints::Off,
             ("hints", _) => return Err(expected("auto or off")),
             ("assume-noalias", None) => options.assume_noalias = true,
-            ("assume-noalias", Some(_)) => return Err(expected("no value")),
+            ("read-ahead", None) => self.reads_ahead = true,
+            ("assume-noalias" | "read-ahead", Some(_)) => return Err(expected("no value")),
             ("assume-align", _) => {
                 let bytes = value.and_then(|text| text.parse::<u64>().ok());
                 let bytes =

@@ -21,7 +21,7 @@ KERNEL conditional_division(u32 *divisors, u32 *in, u32 *out, long n) {
 
 // The second divisor is zero until the first store replaces it.
 // launch: args=A,A,16 fill=A:ramp32:1 set=A+0:4:8 set=A+4:4:0
-// expect: refused
+// expect: fast reload
 KERNEL stale_divisor(u32 *divisors, u32 *out, long n) {
   EACH(i, n)
     out[8 / divisors[i]] = 5;

@@ -41,7 +41,7 @@ KERNEL far_load_is_conditional(aligned32 p, u32 *out, int reads) {
 
 // launch: args=A,B,3
 // launch: args=A,B,16
-// expect: fast no-tag no-merge
+// expect: fast no-tag
 KERNEL second_is_in_a_loop(aligned32 p, u32 *out, long n) {
   u32 first = p[0];
   do

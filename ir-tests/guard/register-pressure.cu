@@ -19,7 +19,7 @@ template <int live> __device__ void walk(int *out, const int *in, int n) {
 // CHECK-LABEL: @light(
 // CHECK: {{^}}ptx.fast:
 // PTX-LABEL: .entry light(
-// PTX: .maxntid 1024
+// PTX: .maxnreg 32
 KERNEL light(int *out, const int *in, int n) { walk<8>(out, in, n); }
 
 // CHECK-LABEL: @medium(

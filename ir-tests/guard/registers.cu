@@ -8,7 +8,7 @@
 // CHECK-LABEL: @short_rows(
 // CHECK: {{^}}ptx.fast:
 // PTX-LABEL: .entry short_rows(
-// PTX: .maxntid 1024
+// PTX: .maxnreg 32
 KERNEL short_rows(float *out, const float *in, int n) {
   for (int j = 0; j < n; j++) out[TID] += in[TID * n + j];
 }

@@ -3,7 +3,7 @@
 //
 // RUN: echo 'version = 1' > %t.toml
 // RUN: echo 'kernel = { one_array.depth = 4, two_arrays.depth = 4 }' >> %t.toml
-// RUN: %rolled_ir %s -o - | %opt -passes='ptx-load-opt<plan=%t.toml>' -S -o %t.ll
+// RUN: %rolled_ir %s -o - | %opt -passes='ptx-load-opt<plan=%t.toml;hints=off>' -S -o %t.ll
 // RUN: FileCheck %s < %t.ll
 // RUN: %llc < %t.ll | FileCheck %s --check-prefix=PTX
 

@@ -30,7 +30,7 @@
 // NARROW: ld.global.nc.{{v4.b32|v2.b64}}
 // WIDE: = load <8 x {{.*}} align 32
 // WIDE: ld.global.nc.{{v8.b32|v4.b64}}
-// HINTED: ld.global.nc.L2::256B.v8.b32
+// HINTED: ld.global.nc.L2::{{128|256}}B.v8.b32
 KERNEL row_sum(float *__restrict__ out, const float *in, int n) {
   float sum = 0;
   for (int j = 0; j < n; j++) sum += in[TID * n + j];

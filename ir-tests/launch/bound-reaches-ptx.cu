@@ -9,7 +9,7 @@
 // RUN:   %device %inputs/row_sums.cu -fpass-plugin=%plugin -o - | grep -F '.maxnreg 64'
 
 // CHECK-LABEL: .entry row_sums(
-// CHECK: .maxntid 1024
+// CHECK: .maxnreg 32
 #include "Inputs/row_sums.cu"
 
 // CHECK-LABEL: .entry long_rows(

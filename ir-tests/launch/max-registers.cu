@@ -17,7 +17,7 @@
 // RUN: env PTX_LOAD_OPT=max-registers=128 %{build}
 // RUN: FileCheck %s --check-prefix=HIGH < %t.ptx
 // HIGH: .maxnreg 64
-// HIGH: .maxntid 1024
+// HIGH: .maxnreg 32
 //
 // RUN: not env PTX_LOAD_OPT=max-registers=256 %{build} 2>&1 | FileCheck %s --check-prefix=RANGE
 // RANGE: error: {{.*}}invalid value '256' for option 'max-registers': expected a number from 16 to 255

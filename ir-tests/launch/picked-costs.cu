@@ -14,7 +14,7 @@
 // RUN: %fits %t.stock %t.measured --most 64 --spills
 // RUN: not cmp -s %t.stock.ptx %t.ptx
 
-// CHECK: .maxntid 1024
+// CHECK: .maxnreg 32
 
 #include <cuda_fp16.h>
 

@@ -1,5 +1,5 @@
-// The registers that ptxas gave the chosen candidate are those of the real build, and the kernel
-// that has room gets no bound.
+// The registers that ptxas gave the chosen candidate are those of the real build, and a kernel
+// with copies keeps its occupancy.
 //
 // REQUIRES: cuda
 // RUN: env PTX_LOAD_OPT_LOG=debug PTX_LOAD_OPT=%ask %device %s -fpass-plugin=%plugin -o %t.ptx 2> %t.log
@@ -26,5 +26,6 @@ KERNEL crowded(double *o, const float *x, int n) {
 }
 
 // PTX: .entry row_sums(
-// PTX-NOT: .maxn
+// PTX-NOT: .maxntid
+// PTX-NOT: .maxnreg {{[4-9][0-9]}}
 #include "Inputs/row_sums.cu"

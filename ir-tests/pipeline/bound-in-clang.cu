@@ -8,7 +8,7 @@
 
 // CHECK: .global {{.*}} scale
 // CHECK: .entry rows(
-// CHECK: .maxntid 1024
+// CHECK: .maxnreg 32
 // LINES: .loc
 // CHECK: ld.global{{.*}}.v4.
 __attribute__((device)) int scale = 3;

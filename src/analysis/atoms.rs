@@ -135,6 +135,7 @@ impl Atoms {
         let raised = (dividend + divisor).plus(-1);
         let bounds = match (self.bounds(&raised), divisor.as_constant()) {
             (Some((low @ 0.., high)), Some(by @ 1..)) => (low / by, high / by),
+            (Some((0.., high)), None) if self.signed_bounds(divisor).0 > 0 => (0, high),
             _ => UNBOUNDED,
         };
         if bounds.0 == bounds.1 {

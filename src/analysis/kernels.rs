@@ -142,6 +142,7 @@ impl Target {
             100.. => 86,
             89.. => 78,
             87.. => 74,
+            75.. => 63,
             _ => 0,
         };
         Target {
@@ -161,6 +162,11 @@ impl Target {
 
     pub fn has_l2_prefetch_size(self, bytes: u32) -> bool {
         self.ptx >= 74 && self.sm >= if bytes == 256 { 80 } else { 75 }
+    }
+
+    /// Whether it has `activemask`, and with it the votes and shuffles that take a mask.
+    pub(crate) fn has_warp_masks(self) -> bool {
+        self.ptx >= 62 && self.sm >= 30
     }
 
     pub fn has_eviction_priority(self) -> bool {

@@ -24,6 +24,7 @@ pub mod roots;
 pub mod rounding;
 pub mod streams;
 pub mod summary;
+pub(crate) mod typical;
 mod waiting;
 
 #[cfg(test)]

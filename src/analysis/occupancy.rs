@@ -8,7 +8,7 @@ const SCHEDULERS: i64 = 4;
 const SCHEDULER_REGISTERS: i64 = 16384;
 const MAX_WARPS: i64 = 16 * SCHEDULERS;
 /// A thread's registers are allocated in multiples of this.
-const GRANULE: i64 = 8;
+pub(crate) const GRANULE: i64 = 8;
 pub(crate) const MAX_REGISTERS: i64 = 255;
 
 fn divide_up(dividend: i64, divisor: i64) -> i64 {

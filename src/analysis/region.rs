@@ -1,5 +1,5 @@
-//! A stretch of code that can get a fast copy: the body of an innermost loop, or a trace, which
-//! is one path through a few blocks.
+//! A stretch of code that can get a fast copy: the body of a loop, or a trace, which is one
+//! path through a few blocks.
 
 use std::collections::{HashMap, HashSet};
 
@@ -30,18 +30,24 @@ pub struct Region {
     /// In an order in which they can run, with the branches between the blocks.
     pub instructions: Vec<Value>,
     position: HashMap<Value, usize>,
-    /// A loop's exits, or the turns of a trace.
+    /// The exits of a loop, and the turns that are taken for granted, in their order.
     pub assumed: Vec<Assumed>,
     /// The phis that only one edge reaches in the fast copy, with their values.
     pub resolved: HashMap<Value, Value>,
     /// The blocks that may be skipped.
     conditional: HashSet<Block>,
+    /// The blocks of inner loops.
+    repeated: HashSet<Block>,
+    /// For each block of a loop, those that lead to it within one pass of the fast copy.
+    entries: HashMap<Block, Vec<Block>>,
+    /// All blocks of a loop, also those that its turns leave out.
+    pub(crate) whole: Vec<Block>,
 }
 
 /// Why a loop cannot be copied.
 #[derive(Clone, Copy, Debug)]
 pub enum Uncopyable {
-    /// It has several latches, or a branch that is not two-way.
+    /// It has several latches, an exit that is no two-way branch, or an inner loop without a bound.
     Shape,
     Pinned(Value),
 }
@@ -55,16 +61,19 @@ pub(crate) fn may_be_copied(memory: &Memory<'_>, instruction: Value) -> bool {
     !is_unique && !memory.with_conduct(instruction).1.is_uncopyable
 }
 
+/// Whether the next instruction may never run.
+pub(crate) fn may_stop(memory: &Memory<'_>, instruction: Value) -> bool {
+    match instruction.callee() {
+        // A function of this module may recurse without end.
+        Some(callee) if !callee.is_declaration() => !instruction.call_will_return(),
+        _ => memory.effect(instruction).may_stop,
+    }
+}
+
 /// Whether a load or store may pass an instruction that does not touch its bytes: it orders nothing,
 /// and always lets the next one run.
 pub(crate) fn may_be_crossed(memory: &Memory<'_>, instruction: Value) -> bool {
-    let (effect, conduct) = memory.with_conduct(instruction);
-    let may_stop = match instruction.callee() {
-        // A function of this module may recurse without end.
-        Some(callee) => !callee.is_declaration() && !instruction.call_will_return(),
-        None => effect.may_stop,
-    };
-    !may_stop && !conduct.is_uncrossable
+    !may_stop(memory, instruction) && !memory.with_conduct(instruction).1.is_uncrossable
 }
 
 /// Whether an instruction may be in a fast copy.
@@ -82,46 +91,73 @@ impl Region {
             assumed: Vec::new(),
             resolved: HashMap::new(),
             conditional: HashSet::new(),
+            repeated: HashSet::new(),
+            entries: HashMap::new(),
+            whole: Vec::new(),
         }
     }
 
+    /// A loop whose instructions may all be copied and passed.
     pub fn of_loop(memory: &Memory<'_>, of: Loop) -> Result<Region, Uncopyable> {
-        let (preheader, latch) = of.preheader().zip(of.latch()).ok_or(Uncopyable::Shape)?;
-        let mut blocks = of.blocks();
-        blocks.sort_by_key(|&block| memory.flow.position(block));
-        let instructions: Vec<Value> = blocks
-            .iter()
-            .flat_map(|block| block.instructions())
-            .collect();
-        if let Some(&pinned) = instructions
-            .iter()
-            .find(|&&instruction| !is_copyable(memory, instruction))
-        {
-            return Err(Uncopyable::Pinned(pinned));
+        let region = Region::along(memory, of, &[]).ok_or(Uncopyable::Shape)?;
+        let mut instructions = region.instructions.iter();
+        match instructions.find(|&&at| !is_copyable(memory, at)) {
+            Some(&pinned) => Err(Uncopyable::Pinned(pinned)),
+            None => Ok(region),
         }
-        let mut region = Region::new(
-            Some(Cycle {
-                preheader,
-                header: of.header(),
-                latch,
-            }),
-            instructions,
-        );
-        for block in blocks {
-            if block.terminator().op() != Op::Br
-                || block.branch().is_some_and(|(_, yes, no)| yes == no)
-            {
-                return Err(Uncopyable::Shape);
+    }
+
+    /// The part of a loop that runs if it takes these turns.
+    pub(crate) fn along(memory: &Memory<'_>, of: Loop, turns: &[Assumed]) -> Option<Region> {
+        let (header, analyses) = (of.header(), &memory.analyses);
+        let (preheader, latch) = of.preheader().zip(of.latch())?;
+        let mut blocks = of.blocks();
+        blocks.sort_by_key(|&block| (block == latch, memory.flow.position(block)));
+        let place: HashMap<Block, usize> = blocks.iter().copied().zip(0..).collect();
+        let cycle = Cycle {
+            preheader,
+            header,
+            latch,
+        };
+        let mut region = Region::new(Some(cycle), Vec::new());
+        // A block is skipped exactly if an edge leads past it.
+        let mut furthest = 0;
+        for (index, &block) in blocks.iter().enumerate() {
+            if block != header && !region.entries.contains_key(&block) {
+                continue;
             }
-            region.assumed.extend(exit_of(of, block));
-            if !memory.analyses.block_dominates(block, latch) {
+            let inner = analyses.loop_of(block).filter(|&inner| inner != of);
+            let turn = turns.iter().copied().find(|turn| turn.block == block);
+            let turn = exit_of(of, block).or(turn);
+            let targets = turn.map_or_else(|| block.successors(), |turn| vec![turn.next]);
+            let is_plain = match block.terminator().op() {
+                Op::Br => block.branch().is_none_or(|(_, yes, no)| yes != no),
+                op => op == Op::Switch && block != latch,
+            };
+            let is_bounded = |inner| turn.is_none() && analyses.max_trip_count(inner).is_some();
+            let stays = targets.iter().all(|&next| of.contains(next));
+            (is_plain && stays && inner.is_none_or(is_bounded)).then_some(())?;
+            (block != latch || targets == [header]).then_some(())?;
+            if furthest > index || inner.is_some() {
                 region.conditional.insert(block);
             }
-            if let [only] = block.predecessors()[..] {
+            region.repeated.extend(inner.map(|_| block));
+            region.assumed.extend(turn);
+            region.instructions.extend(block.instructions());
+            for next in targets.into_iter().filter(|&next| next != header) {
+                furthest = furthest.max(place[&next]);
+                region.entries.entry(next).or_default().push(block);
+            }
+        }
+        (region.instructions.last()?.block() == latch).then_some(())?;
+        region.position = region.instructions.iter().copied().zip(0..).collect();
+        for &block in &blocks {
+            if let [only] = *region.entries(block) {
                 region.resolve_phis(block, only);
             }
         }
-        Ok(region)
+        region.whole = blocks;
+        Some(region)
     }
 
     /// The trace made of `instructions`, which follow one path.
@@ -166,6 +202,42 @@ impl Region {
     /// Whether each pass through the fast copy runs this instruction.
     pub fn always_runs(&self, instruction: Value) -> bool {
         !self.conditional.contains(&instruction.block())
+    }
+
+    /// Whether a block belongs to an inner loop.
+    pub(crate) fn repeats(&self, block: Block) -> bool {
+        self.repeated.contains(&block)
+    }
+
+    /// The blocks that lead to a block of a loop within one pass, one for each edge.
+    pub(crate) fn entries(&self, block: Block) -> &[Block] {
+        self.entries.get(&block).map_or(&[], Vec::as_slice)
+    }
+
+    pub(crate) fn blocks(&self) -> impl DoubleEndedIterator<Item = Block> {
+        let ends = self.instructions.iter().filter(|at| at.is_terminator());
+        ends.map(|end| end.block())
+    }
+
+    pub(crate) fn turn_at(&self, block: Block) -> Option<&Assumed> {
+        self.assumed.iter().find(|turn| turn.block == block)
+    }
+
+    /// Whether a loop's copy takes a branch for granted that does not leave the loop.
+    pub(crate) fn has_inner_turns(&self) -> bool {
+        let stays = |turn: &Assumed| {
+            turn.block
+                .successors()
+                .iter()
+                .all(|next| self.whole.contains(next))
+        };
+        self.assumed.iter().any(stays)
+    }
+
+    /// Where the fast copy may go from a block.
+    pub(crate) fn targets(&self, block: Block) -> Vec<Block> {
+        self.turn_at(block)
+            .map_or_else(|| block.successors(), |turn| vec![turn.next])
     }
 
     pub(crate) fn has_conditional_blocks(&self) -> bool {

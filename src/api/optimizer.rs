@@ -1,6 +1,7 @@
 //! The optimizer, and what it can be told beside the code.
 
 use std::fmt;
+use std::path::Path;
 use std::str::FromStr;
 
 use super::{Input, Output, input};
@@ -10,6 +11,7 @@ use crate::llvm::Module;
 use crate::llvm::tool::Machine;
 use crate::options::Settings;
 use crate::plan::choices::Choices;
+use crate::plan::file::PlanFile;
 use crate::remarks::Remarks;
 use crate::{Error, Record};
 
@@ -94,14 +96,14 @@ impl From<Settings> for Optimizer {
 
 /// Choices for each kernel and argument. It is parsed from, and shown as, a plan file's text.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Plan(Choices);
+pub struct Plan(PlanFile);
 
 impl FromStr for Plan {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Plan, Error> {
         let failure = |cause| Error::Plan(format!("plan: {cause}"));
-        Choices::parse(text).map(Plan).map_err(failure)
+        PlanFile::parse(text).map(Plan).map_err(failure)
     }
 }
 
@@ -111,9 +113,16 @@ impl fmt::Display for Plan {
     }
 }
 
+impl Plan {
+    /// Reads a plan file.
+    pub fn read(path: &Path) -> Result<Plan, Error> {
+        PlanFile::read(path).map(Plan).map_err(Error::Plan)
+    }
+}
+
 impl From<Choices> for Plan {
     fn from(choices: Choices) -> Plan {
-        Plan(choices)
+        Plan(choices.into())
     }
 }
 

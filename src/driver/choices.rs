@@ -6,13 +6,14 @@ use super::{Run, pointers};
 use crate::analysis::aliasing::Memory;
 use crate::llvm::{Function, Value};
 use crate::plan::choices::KernelChoices;
+use crate::plan::file::Entry;
 use crate::plan::policy::keys_of;
 use crate::remarks::{Remark, RemarkKind, Remarks};
 
-pub fn assign(run: &Run<'_>, remarks: &mut Remarks) -> HashMap<Function, KernelChoices> {
+pub fn assign(run: &Run<'_>, remarks: &mut Remarks) -> HashMap<Function, Entry> {
     let mut assigned = HashMap::new();
     let mut absent = Vec::new();
-    for (name, choices) in &run.job.plan.kernels {
+    for (name, entry) in &run.job.plan.kernels {
         let Some(function) = run
             .module
             .function(name)
@@ -25,13 +26,18 @@ pub fn assign(run: &Run<'_>, remarks: &mut Remarks) -> HashMap<Function, KernelC
             .into_iter()
             .flat_map(|root| keys_of(function, root))
             .collect();
-        for key in choices.arguments.keys().filter(|key| !keys.contains(key)) {
+        for key in entry
+            .choices
+            .arguments
+            .keys()
+            .filter(|key| !keys.contains(key))
+        {
             run.module.report_warning(&format!(
                 "ptx-load-opt: the plan names `{key}` of `{name}`, whose pointers are: {}",
                 keys.join(", ")
             ));
         }
-        assigned.insert(function, choices.clone());
+        assigned.insert(function, entry.clone());
     }
     // One plan serves all files of a program, so this is no warning.
     let first = run

@@ -2,8 +2,9 @@
 //!
 //! A trial transforms a copy of the module, compiles that as the host will, and assembles it. A
 //! candidate fits if the largest block that stock can launch still launches, nothing more is spilled
-//! and, where the kernel may wait for other blocks, as many warps are resident. One that does not is
-//! tried again under a cap, then with smaller batches, then with no fast copies, and last left
+//! and as many warps are resident. Only a kernel that never waits for other blocks may give some of
+//! those up, and only if the cost model or the user wants it to, or as the last chance of its copies. One that does not is
+//! tried again under a cap, then with less and less in its batches, then with no fast copies, and last left
 //! alone. The plugin is deterministic, so the real module then gets the code that was measured.
 
 use std::collections::HashMap;
@@ -34,7 +35,7 @@ impl Fitted {
 impl Candidate {
     /// The most registers that it may take where stock takes these.
     fn ceiling(&self, stock: i64) -> i64 {
-        match self.may_wait {
+        match self.may_wait || !self.may_grow && !self.has_own_limit {
             true => occupancy::most_registers(occupancy::resident_warps(stock)),
             false if self.has_own_limit => occupancy::MAX_REGISTERS,
             false => occupancy::most_registers(occupancy::largest_block(stock)),
@@ -49,12 +50,16 @@ impl Candidate {
 
     /// The room to try after `failed`.
     fn next(&self, failed: Room, stock: Usage) -> Option<Room> {
+        let ceiling = self.ceiling(stock.registers.min(stock.relocatable_registers));
         let (effort, cap) = match failed.effort {
-            effort if failed.cap.is_none() && !self.has_own_limit => (
-                effort,
-                Some(self.ceiling(stock.registers.min(stock.relocatable_registers))),
+            effort if failed.cap.is_none() && !self.has_own_limit => (effort, Some(ceiling)),
+            Effort::Full => (Effort::Careful, failed.cap),
+            Effort::Careful => (Effort::NoGroups, failed.cap),
+            // A large guard may spill under any batch, and its copy gains far more than a few warps do.
+            Effort::NoGroups => (
+                Effort::SmallBatches,
+                failed.cap.map(|cap| ceiling.min(cap + occupancy::GRANULE)),
             ),
-            Effort::Full => (Effort::SmallBatches, None),
             Effort::SmallBatches => (Effort::NoCopies, None),
             Effort::NoCopies => return None,
         };
@@ -160,6 +165,8 @@ fn explain(room: Option<Room>, rejected: Usage, stock: Usage) -> Remark {
     let (kind, name, outcome) = match room.map(|room| room.effort) {
         None => return render::skipped((cause, None)),
         Some(Effort::Full) => (RemarkKind::Fact, "Bounded", "capped the registers"),
+        Some(Effort::Careful) => (RemarkKind::Fact, "Bounded", "took smaller batches"),
+        Some(Effort::NoGroups) => (RemarkKind::Fact, "Bounded", "coalesced no rows"),
         Some(Effort::SmallBatches) => (RemarkKind::Fact, "Bounded", "halved the batches"),
         Some(Effort::NoCopies) => (RemarkKind::Missed, "NotGuarded", "no fast copies"),
     };

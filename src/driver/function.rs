@@ -16,7 +16,7 @@ use crate::plan::versioning::Planner;
 use crate::remarks::print::Printed;
 use crate::remarks::render::Renderer;
 use crate::remarks::{Remarks, unmet};
-use crate::rewrite::{fast_copy, loads, merge, prepare};
+use crate::rewrite::{fast_copy, loads, lookahead, merge, prepare};
 
 /// On a function that has fast copies, so that a second run adds none.
 const GUARDED: &str = "ptx-guarded";
@@ -117,11 +117,12 @@ fn last_round(
         }
         search::in_order(memory, &plan.regions)
     };
+    (plan.lookaheads.iter()).for_each(|each| lookahead::insert(each, model.small_launch_threads));
     fast_copy::insert_all(&copied);
     plan.hints
         .iter()
         .for_each(|&(load, hint)| loads::add_hint(load, hint));
-    if !copied.is_empty() {
+    if !copied.is_empty() || !plan.lookaheads.is_empty() {
         function.set_attribute_text(Place::Function, GUARDED, "");
         prepare::clean_up(&run.workspace, function);
     }

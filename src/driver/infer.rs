@@ -7,6 +7,7 @@ use crate::analysis::aliasing::GLOBAL;
 use crate::analysis::aliasing::Memory;
 use crate::analysis::invariance::Invariance;
 use crate::llvm::{Function, Place};
+use crate::plan::file::Entry;
 use crate::plan::legality::attributes::{Attributes, infer, passed};
 use crate::plan::limits::MAX_CLONES;
 use crate::plan::policy::Policy;
@@ -62,14 +63,22 @@ pub(super) fn run(run: &mut Run<'_>, kernels: Vec<Function>, remarks: &mut Remar
                 call,
                 callee,
                 passed(&memory, &invariance, call),
-                choices::inherited(&memory, &policy.choices, call),
+                Entry {
+                    choices: choices::inherited(&memory, &policy.choices, call),
+                    switches: run.switches(function),
+                },
             )
         };
         let calls: Vec<_> = calls.map(describe).collect();
         drop(invariance);
         drop(memory);
         for (call, callee, context, inherited) in calls {
-            match contexts.redirect(call, callee, (context, inherited.clone())) {
+            match contexts.redirect_with(
+                call,
+                callee,
+                (context, inherited.choices.clone()),
+                inherited.switches,
+            ) {
                 Redirected::New(clone) => {
                     run.summaries.share(callee, clone);
                     run.choices.insert(

@@ -21,7 +21,7 @@ use crate::launch::{self, FactsFile};
 use crate::llvm::tool::{Machine, Unit};
 use crate::llvm::{Module, Place};
 use crate::options::{Ptxas, Settings};
-use crate::plan::choices::Choices;
+use crate::plan::file::PlanFile;
 use crate::plan::legality::repairs;
 use crate::plan::room::Room;
 use crate::remarks::{Remark, RemarkKind, Remarks};
@@ -57,7 +57,7 @@ struct Job<'j> {
     stage: Stage,
     settings: &'j Settings,
     facts: Option<&'j FactsFile>,
-    plan: &'j Choices,
+    plan: &'j PlanFile,
     host: Host<'j>,
     /// Whether each function's plan is printed. No trial on ptxas has it set.
     prints_plans: bool,
@@ -67,7 +67,7 @@ struct Job<'j> {
 #[derive(Clone, Copy)]
 pub(crate) struct Request<'r> {
     pub settings: &'r Settings,
-    pub plan: Option<&'r Choices>,
+    pub plan: Option<&'r PlanFile>,
     pub facts: Option<&'r FactsFile>,
     pub prints_plans: bool,
 }
@@ -228,7 +228,7 @@ fn run_stage(
         .transpose()
         .map_err(Error::Facts)?;
     let plan = match (request.plan, &options.plan) {
-        (None, Some(path)) => Choices::read(path).map_err(Error::Plan)?,
+        (None, Some(path)) => PlanFile::read(path).map_err(Error::Plan)?,
         (given, _) => given.cloned().unwrap_or_default(),
     };
     let plan = namesakes::resolve(plan, module);

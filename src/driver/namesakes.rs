@@ -3,7 +3,7 @@
 use std::path::{self, Path};
 
 use crate::llvm::Module;
-use crate::plan::choices::Choices;
+use crate::plan::file::PlanFile;
 
 /// Under `-fgpu-rdc`, clang follows the name of a `static` kernel with one of these and a hash of
 /// its command line.
@@ -17,7 +17,7 @@ pub(crate) fn stable_name(symbol: &str) -> &str {
 
 /// Puts the entries that name this module's file under their kernels' symbols. They override
 /// plain entries, and those that give more of the path override those that give less.
-pub(super) fn resolve(mut plan: Choices, module: Module) -> Choices {
+pub(super) fn resolve(mut plan: PlanFile, module: Module) -> PlanFile {
     let source = path::absolute(module.source_name()).unwrap_or_default();
     let mut keys: Vec<String> = plan.kernels.keys().cloned().collect();
     keys.sort_by_key(String::len);

@@ -17,14 +17,14 @@ use crate::analysis::rounding::{Fusions, is_fusable, rehearsal, twins, unrolling
 use crate::analysis::summary::{Summaries, bottom_up, callees};
 use crate::launch::LaunchSize;
 use crate::llvm::{Function, Module, Snapshot, Workspace};
-use crate::plan::choices::KernelChoices;
 use crate::plan::cost::model::Model;
+use crate::plan::file;
 use crate::plan::function::{FunctionPlan, Skip, TAGGED_BY_LLC};
 use crate::plan::legality::{canonical, tags};
 use crate::plan::limits::MAX_FUNCTION_SIZE;
 use crate::plan::policy::Policy;
 use crate::plan::room::{Bound, Constraints, Hazard, Room};
-use crate::plan::switches::Switches;
+use crate::plan::switches::{Switches, Transform};
 use crate::remarks::{Remarks, render, words};
 use crate::rewrite::private::PrivateCallees;
 use crate::rewrite::{attributes, prepare, seal};
@@ -37,7 +37,7 @@ pub(super) struct Run<'j> {
     pub summaries: Summaries,
     /// For each function that only ever starts a launch.
     pub launches: HashMap<Function, Given>,
-    pub choices: HashMap<Function, KernelChoices>,
+    pub choices: HashMap<Function, file::Entry>,
     /// The functions that may change: kernels, and the private copies of their callees.
     pub rooms: HashMap<Function, Room>,
 }
@@ -257,7 +257,7 @@ impl<'j> Run<'j> {
     }
 
     pub fn why_skipped(&self, function: Function) -> Option<Skip> {
-        let is_declined = |choices: &KernelChoices| choices.optimize == Some(false);
+        let is_declined = |entry: &file::Entry| entry.choices.optimize == Some(false);
         if !is_optimizable(function) {
             Some(Skip::Unoptimizable)
         } else if self.choices.get(&function).is_some_and(is_declined) {
@@ -467,7 +467,11 @@ impl<'j> Run<'j> {
         let mut policy = Policy::new(
             function,
             &self.job.settings.options,
-            self.choices.get(&function).cloned().unwrap_or_default(),
+            self.choices
+                .get(&function)
+                .cloned()
+                .unwrap_or_default()
+                .choices,
         );
         policy.tests_overlap &= self.job.stage != Stage::Widen;
         policy
@@ -479,12 +483,21 @@ impl<'j> Run<'j> {
         known.unwrap_or_default()
     }
 
-    pub fn switches(&self, _function: Function) -> Switches {
-        Switches::default()
+    pub fn switches(&self, function: Function) -> Switches {
+        let chosen = self
+            .choices
+            .get(&function)
+            .map_or(Switches::UNSET, |entry| entry.switches);
+        match self.job.settings.reads_ahead && chosen.allows(Transform::ReadAhead) {
+            true => chosen.with(Transform::ReadAhead, true),
+            false => chosen,
+        }
     }
 
     pub fn model(&self, function: Function) -> Model {
         Model::of(Target::of(function))
             .within(self.rooms.get(&function).copied().unwrap_or_default())
+            .with(self.switches(function))
+            .for_launches(self.launch_size(function))
     }
 }

@@ -6,6 +6,7 @@ use std::path::Path;
 use super::Job;
 use super::ptxas::{self, Assembled, Assembler};
 use super::run::{self, Run, has_callees};
+use crate::analysis::kernels::Kernels;
 use crate::llvm::tool::{Machine, Unit};
 use crate::llvm::{Function, Module, Value, space};
 use crate::plan::room::Room;
@@ -19,6 +20,8 @@ pub(super) struct Candidate {
     /// Its callees may be shared, and so change with the room of another kernel.
     pub has_callees: bool,
     pub has_own_limit: bool,
+    /// Whether it is meant to have more registers and fewer threads.
+    pub may_grow: bool,
 }
 
 pub(super) struct Trials<'t> {
@@ -80,11 +83,17 @@ impl<'t> Trials<'t> {
                 may_wait: run.summaries.conduct(kernel).may_wait,
                 has_callees: has_callees(kernel),
                 has_own_limit: run.constraints(kernel).own_limit.is_some(),
+                may_grow: run.policy(kernel).choices.depth.is_some()
+                    || run.switches(kernel).lanes() > Some(1),
             };
             (kernel, candidate)
         };
         let mut all: HashMap<Function, Candidate> = run.launches.keys().map(describe).collect();
         let changed = run.transform(room, &mut Remarks::default());
+        let kernels = Kernels::find(unit.module());
+        for (&kernel, candidate) in &mut all {
+            candidate.may_grow |= kernels.register_limit(kernel).is_some();
+        }
         Ok((
             unit,
             changed

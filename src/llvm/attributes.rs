@@ -104,7 +104,7 @@ impl Function {
 
 impl Value {
     /// Sets one of LLVM's own function attributes on a call.
-    pub(super) fn set_call_attribute(self, name: &str) {
+    pub(crate) fn set_call_attribute(self, name: &str) {
         assert!(self.is_call() && kind(name) != 0);
         let context = self.function().module().context();
         unsafe {

@@ -87,6 +87,17 @@ impl Value {
         unsafe { ffi::ptxopt_drop_assumptions(self.0) }
     }
 
+    /// Removes `noundef` and the like, so that it may run on operands that are poison.
+    pub(crate) fn drop_claims(self) {
+        assert!(self.is_instruction());
+        unsafe { ffi::ptxopt_drop_claims(self.0) }
+    }
+
+    pub(crate) fn set_successor(self, index: usize, target: Block) {
+        assert!(index < self.block().successors().len());
+        unsafe { LLVMSetSuccessor(self.0, index as u32, target.0) }
+    }
+
     /// Rewrites uses outside the defining block, given this instruction's value on the paths
     /// through the ends of other blocks.
     pub fn merge_with_copies(self, copies: &[(Value, Block)]) {

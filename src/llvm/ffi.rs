@@ -75,6 +75,8 @@ unsafe extern "C" {
 
     pub fn ptxopt_drop_assumptions(instruction: V);
     pub fn ptxopt_drop_argument_claims(call: V);
+    pub fn ptxopt_drop_claims(instruction: V);
+    pub fn ptxopt_case_value(switch: V, case: c_uint) -> V;
     pub fn ptxopt_copy_location(to: V, from: V);
     pub fn ptxopt_add_loop_attribute(latch: V, name: *const c_char);
     pub fn ptxopt_split_block(first: V, name: *const c_char) -> B;

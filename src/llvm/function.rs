@@ -133,6 +133,18 @@ impl Block {
             .collect()
     }
 
+    /// The values and targets of a switch's cases. Its default is the first of the successors.
+    pub(crate) fn cases(self) -> Vec<(Value, Block)> {
+        let switch = self.terminator();
+        assert_eq!(switch.op(), Op::Switch);
+        let value = |case| Value(unsafe { super::ffi::ptxopt_case_value(switch.0, case) });
+        let targets = self.successors().into_iter().skip(1);
+        (0..)
+            .zip(targets)
+            .map(|(case, target)| (value(case), target))
+            .collect()
+    }
+
     /// The condition of a two-way branch, with the targets for true and false.
     pub fn branch(self) -> Option<(Value, Block, Block)> {
         let terminator = self.terminator();

@@ -1,4 +1,4 @@
-//! The plan file: a user's or the tuner's choices among the changes that are legal.
+//! The choices of a plan file: a user's or the tuner's choices among the changes that are legal.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -7,7 +7,9 @@ use std::path::Path;
 use serde::de::{Deserializer, Error};
 use serde::{Deserialize, Serialize};
 
-/// The newest format that this build reads, and the one that it writes.
+use super::file::PlanFile;
+
+/// The version of the format that has these choices and no more.
 pub const VERSION: u32 = 1;
 
 /// The limit of `depth` and of `prefetch_distance`.
@@ -79,7 +81,7 @@ impl Default for Choices {
 }
 
 /// Checked while the file is read, so that the error shows the line.
-fn number<'de, D: Deserializer<'de>>(
+pub(super) fn number<'de, D: Deserializer<'de>>(
     from: D,
     is_valid: fn(u32) -> bool,
     expected: &str,
@@ -93,7 +95,7 @@ fn number<'de, D: Deserializer<'de>>(
     }
 }
 
-fn depth<'de, D: Deserializer<'de>>(from: D) -> Result<Option<u32>, D::Error> {
+pub(super) fn depth<'de, D: Deserializer<'de>>(from: D) -> Result<Option<u32>, D::Error> {
     let expected = format!("a depth from 1 to {MAX_BATCHES}");
     number(from, |n| (1..=MAX_BATCHES).contains(&n), &expected)
 }
@@ -119,28 +121,12 @@ fn prefetch_distance<'de, D: Deserializer<'de>>(from: D) -> Result<Option<u32>, 
 
 impl Choices {
     pub fn read(path: &Path) -> Result<Choices, String> {
-        let failure = |cause: &dyn fmt::Display| format!("plan {}: {cause}", path.display());
-        let bytes = std::fs::read(path).map_err(|error| failure(&error))?;
-        Choices::parse(&String::from_utf8_lossy(&bytes)).map_err(|error| failure(&error))
+        let choices = Choices::try_from(PlanFile::read(path)?);
+        choices.map_err(|cause| format!("plan {}: {cause}", path.display()))
     }
 
     pub fn parse(text: &str) -> Result<Choices, String> {
-        if text.contains('\0') {
-            return Err("this is not UTF-8 text".into());
-        }
-        let explain = |error: toml::de::Error| error.to_string().trim_end().to_owned();
-        // The version comes first: a later one may have keys that this one refuses.
-        let table: toml::Table = toml::from_str(text).map_err(explain)?;
-        match table.get("version") {
-            None => Err(format!("its first line must be `version = {VERSION}`")),
-            Some(toml::Value::Integer(version)) if *version == i64::from(VERSION) => {
-                toml::from_str(text).map_err(explain)
-            }
-            Some(toml::Value::Integer(version)) if *version > i64::from(VERSION) => Err(format!(
-                "it has version {version}, but this ptx-load-opt reads version {VERSION}; upgrade it"
-            )),
-            Some(other) => Err(format!("`version` must be {VERSION}, not {other}")),
-        }
+        PlanFile::parse(text)?.try_into()
     }
 }
 
@@ -264,7 +250,7 @@ argument.x = { l2_prefetch = 256, eviction = "no_allocate", prefetch_distance = 
     #[test]
     fn the_version_is_checked_before_the_rest() {
         let error = |text| Choices::parse(text).unwrap_err();
-        assert!(error("version = 2\nnew_key = 1").contains("has version 2"));
+        assert!(error("version = 3\nnew_key = 1").contains("has version 3"));
         assert!(error("version = 0").contains("must be 1"));
         assert!(error("[kernel.f]\ndepth = 2").contains("`version = 1`"));
     }

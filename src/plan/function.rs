@@ -5,6 +5,7 @@
 
 use super::legality::attributes::Attributes;
 use super::legality::hints::Hint;
+use super::legality::lookahead::Lookahead;
 use super::legality::merges::Merge;
 use super::legality::tags::{self, Marking};
 use super::misses::{Fates, Miss};
@@ -99,6 +100,7 @@ pub(crate) struct FunctionPlan {
     pub merges: Vec<Merged>,
     pub unsuitable: Option<Unsuitable>,
     pub regions: Vec<RegionPlan>,
+    pub lookaheads: Vec<Lookahead>,
     /// For loads outside fast copies.
     pub hints: Vec<(Value, Hint)>,
     /// The loads that stay narrow or untagged, besides those of fast copies.
@@ -128,6 +130,7 @@ impl FunctionPlan {
             || self.reshapes.iter().any(|each| each.what.is_gain())
             || !self.merges.is_empty()
             || !self.hints.is_empty()
+            || !self.lookaheads.is_empty()
             || self.copies().next().is_some()
     }
 
@@ -175,7 +178,10 @@ impl FunctionPlan {
         match &planner.grounds.memory.flow {
             flow if flow.has_many_loops => self.unsuitable = Some(Unsuitable::ManyLoops),
             flow if !flow.is_reducible => self.unsuitable = Some(Unsuitable::Irreducible),
-            _ => self.regions = search::regions(planner),
+            _ => {
+                self.regions = search::regions(planner);
+                self.lookaheads = search::lookaheads(planner, &self.regions);
+            }
         }
     }
 
@@ -184,6 +190,10 @@ impl FunctionPlan {
         let is_outside = |&load: &Value| {
             self.copies()
                 .all(|copy| copy.facts().region.position(load).is_none())
+                && self
+                    .lookaheads
+                    .iter()
+                    .all(|each| !each.loaded.contains(&load))
         };
         let loads = global_loads(memory).take_while(|_| !policy.choices.arguments.is_empty());
         self.hints = loads
@@ -215,6 +225,12 @@ impl FunctionPlan {
             .copies()
             .map(|copy| copy.bound)
             .fold(for_tags, Ord::max);
+        let has_loops =
+            self.copies().any(|copy| copy.facts().is_loop()) || !self.lookaheads.is_empty();
+        if has_loops && self.copies().all(|copy| copy.fits_room) {
+            self.bound =
+                (planner.registers).capped(planner.model, planner.grounds.policy, self.bound);
+        }
     }
 
     /// What the plan so far does with each load.

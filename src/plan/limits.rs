@@ -20,3 +20,7 @@ pub const MAX_PAIRS: usize = 64;
 pub const MAX_COPIES: usize = 64;
 /// Clones of one function.
 pub const MAX_CLONES: usize = 8;
+/// Loads in a chain of which each gives the next its address, if all are to be issued early.
+pub(crate) const MAX_ROUNDS: usize = 4;
+/// Branches inside one loop that its copy takes for granted.
+pub(crate) const MAX_TURNS: usize = 16;

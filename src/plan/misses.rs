@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::cost::Loss;
 use super::function::{Site, global_loads};
+use super::legality::gates;
 use super::legality::{Grounds, Illegal};
 use super::policy::Policy;
 use super::schedule::merges;
@@ -53,6 +54,10 @@ pub(crate) enum Narrow {
     Unaligned(Unguarded),
     /// The rest are of a stream in a fast copy. It cannot pass this store.
     Blocked(Value),
+    /// They decide a gate.
+    Deciding {
+        may_read_ahead: bool,
+    },
     Conditional,
     Coalesced,
     Unproved,
@@ -100,6 +105,20 @@ fn is_unpredictable(memory: &Memory<'_>, writer: Value) -> bool {
     sources.is_empty()
 }
 
+fn is_deciding(copy: &FastCopy, stream: usize) -> bool {
+    let mut loads = copy.facts().streams[stream].loads();
+    !copy.motion().hoisted[stream]
+        && loads.any(|load| copy.motion().deciding.contains(&load.instruction))
+}
+
+/// Whether `read-ahead` would widen a stream's loads.
+pub(crate) fn gains_by_reading_ahead(subject: Subject<'_>, copy: &FastCopy, stream: usize) -> bool {
+    let stride = copy.facts().streams[stream].stride.constant_term().abs();
+    is_deciding(copy, stream)
+        && gates::may_read_ahead(subject.memory, copy.facts(), stream)
+        && copy.outline.hoped[stream].bytes >= 2 * stride
+}
+
 /// Why the loads of a fast copy's stream stay narrow, if they do and that is worth saying.
 pub(crate) fn of_stream(subject: Subject<'_>, copy: &FastCopy, index: usize) -> Option<Narrow> {
     let (stream, motion) = (&copy.facts().streams[index], copy.motion());
@@ -112,6 +131,9 @@ pub(crate) fn of_stream(subject: Subject<'_>, copy: &FastCopy, index: usize) -> 
     }
     (copy.widest(index).is_none() && !stream.is_stationary()).then(|| {
         match *subject.spread(index) {
+            _ if is_deciding(copy, index) => Narrow::Deciding {
+                may_read_ahead: gains_by_reading_ahead(subject, copy, index),
+            },
             _ if !motion.hoisted[index] => Narrow::Conditional,
             Spread::Bytes(bytes) if bytes != 0 && bytes.abs() < 16 => Narrow::Coalesced,
             _ if subject.is_row_walk(index) && subject.policy.guards == Guards::Never => {

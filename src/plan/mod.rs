@@ -6,6 +6,7 @@
 
 pub mod choices;
 pub mod cost;
+pub(crate) mod file;
 pub(crate) mod function;
 pub(crate) mod legality;
 pub mod limits;
@@ -16,7 +17,6 @@ pub(crate) mod reshapes;
 pub(crate) mod room;
 pub(crate) mod schedule;
 pub(crate) mod search;
-#[allow(dead_code)]
 pub(crate) mod switches;
 #[cfg(test)]
 pub(crate) mod tests;

@@ -38,6 +38,10 @@ impl Bound {
 pub(crate) enum Effort {
     #[default]
     Full,
+    /// Only what the estimate of registers is sure of.
+    Careful,
+    /// The same, with no groups of lanes.
+    NoGroups,
     SmallBatches,
     NoCopies,
 }

@@ -3,14 +3,18 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use super::cost::Loss;
+use super::cost::{Loss, lookahead};
 use super::legality::facts::Premises;
+use super::legality::lookahead::Lookahead;
 use super::legality::reshape::nests::FALLBACK;
 use super::legality::reshape::stated::understated_size;
 use super::legality::{Illegal, licence};
 use super::limits;
+use super::misses::gains_by_reading_ahead;
 use super::schedule::candidates::unit_strides;
+use super::schedule::turns;
 use super::schedule::wishes::Hoist;
+use super::switches::Transform;
 use super::versioning::{FastCopy, Planner, Refusal};
 use crate::analysis::aliasing::Memory;
 use crate::analysis::region::{Region, is_copyable, likely_successor};
@@ -62,6 +66,8 @@ struct Finder<'a> {
     rejected: Vec<(FastCopy, Loss)>,
     /// Blocks that a region has entered.
     taken: HashSet<Block>,
+    /// The blocks of loops whose copies would take too many registers.
+    crowded: HashSet<Block>,
 }
 
 /// The innermost loops, and then the traces through what is left.
@@ -74,12 +80,13 @@ pub(crate) fn regions(planner: Planner<'_>) -> Vec<RegionPlan> {
         copied: 0,
         rejected: Vec::new(),
         taken: HashSet::new(),
+        crowded: HashSet::new(),
     };
     for &block in &memory.flow.order {
         if let Some(of) = memory
             .analyses
             .loop_of(block)
-            .filter(|of| of.header() == block && of.is_innermost())
+            .filter(|&of| of.header() == block && finder.is_candidate(of))
         {
             finder.visit_loop(of);
         }
@@ -99,6 +106,41 @@ pub(crate) fn regions(planner: Planner<'_>) -> Vec<RegionPlan> {
         }
     }
     finder.found
+}
+
+/// The loops whose threads meet, with no copy and no other such loop inside, that issue loads early.
+pub(crate) fn lookaheads(planner: Planner<'_>, regions: &[RegionPlan]) -> Vec<Lookahead> {
+    let memory = planner.grounds.memory;
+    let copies = regions.iter().flat_map(RegionPlan::copies);
+    let mut taken: HashSet<Block> = copies
+        .map(|copy| copy.facts().region.instructions[0].block())
+        .collect();
+    let of_header = |&header: &Block| {
+        let of = memory
+            .analyses
+            .loop_of(header)
+            .filter(|of| of.header() == header)?;
+        let size = of
+            .blocks()
+            .into_iter()
+            .flat_map(Block::instructions)
+            .take(limits::MAX_LOOP_SIZE + 1)
+            .count();
+        let is_free = size <= limits::MAX_LOOP_SIZE
+            && !of.has_attribute(COPIED)
+            && !of.blocks().iter().any(|block| taken.contains(block));
+        let region = is_free.then(|| Region::along(memory, of, &[]))??;
+        let found = lookahead::choose(planner.grounds, planner.model, planner.registers, region)?;
+        taken.insert(header);
+        Some(found)
+    };
+    memory
+        .flow
+        .order
+        .iter()
+        .rev()
+        .filter_map(of_header)
+        .collect()
 }
 
 /// The copies of each region that has any, in reverse post-order.
@@ -157,6 +199,7 @@ impl Finder<'_> {
     /// What keeps a legal copy from paying.
     fn why_unwanted(&self, copy: &FastCopy) -> Refusal {
         let (facts, is_unguarded) = (copy.facts(), self.guards() == Guards::Never);
+        let subject = self.planner.estimate(copy).subject;
         let is_other =
             |stream: usize, by: Value| facts.access(by).is_some_and(|(other, _)| other != stream);
         match copy.motion().blocked.first() {
@@ -164,6 +207,12 @@ impl Finder<'_> {
                 Illegal::Blocked(facts.streams[stream].first(), by).into()
             }
             _ if is_unguarded => Illegal::Forbidden.into(),
+            _ if subject
+                .streams()
+                .any(|stream| gains_by_reading_ahead(subject, copy, stream)) =>
+            {
+                Loss::Gated.into()
+            }
             _ => Loss::Unprofitable.into(),
         }
     }
@@ -204,6 +253,46 @@ impl Finder<'_> {
         });
     }
 
+    /// Whether a loop is innermost as far as global memory goes. `sinf` has a loop of its own.
+    fn is_candidate(&self, of: Loop) -> bool {
+        let memory = self.memory;
+        let changes = |at: Value| {
+            self.is_global_access(at)
+                && at
+                    .address()
+                    .is_some_and(|pointer| !memory.is_constant(pointer))
+        };
+        let is_quiet = |block: Block| {
+            memory.analyses.loop_of(block) == Some(of) || !block.instructions().any(changes)
+        };
+        let may_branch = self.planner.grounds.switches.allows(Transform::Branches);
+        !self.taken.contains(&of.header())
+            && (of.is_innermost() || may_branch && of.blocks().into_iter().all(is_quiet))
+    }
+
+    /// A loop with its bounds tests taken for granted, if it has any.
+    fn past_bounds_tests(&self, of: Loop) -> Option<Region> {
+        let grounds = self.planner.grounds;
+        let (mut region, mut taken) = (Region::along(self.memory, of, &[])?, Vec::new());
+        let may_turn = grounds.switches.allows(Transform::Branches)
+            && region.instructions.len() <= limits::MAX_LOOP_SIZE;
+        while may_turn
+            && taken.len() < limits::MAX_TURNS
+            && let Some(turn) = turns::next(self.memory, &region)
+        {
+            taken.push(turn);
+            region = Region::along(self.memory, of, &taken)?;
+        }
+        licence::loop_region(grounds, of, &taken)
+            .ok()
+            .filter(|_| !taken.is_empty())
+    }
+
+    fn try_loop(&mut self, region: Region) -> Result<Vec<FastCopy>, Refusal> {
+        let drafts = self.drafts(region, Hoist::All)?;
+        self.select(drafts)
+    }
+
     fn visit_loop(&mut self, of: Loop) {
         let instructions = || of.blocks().into_iter().flat_map(Block::instructions);
         if of.has_attribute(COPIED) {
@@ -212,13 +301,20 @@ impl Finder<'_> {
         let Some(first) = instructions().find(|&at| self.is_global_access(at)) else {
             return;
         };
-        let outcome = licence::loop_region(self.memory, of)
-            .map_err(Refusal::from)
-            .and_then(|region| self.drafts(region, Hoist::All))
-            .and_then(|drafts| self.select(drafts));
+        let straight = self.past_bounds_tests(of);
+        let outcome = match straight.map(|region| self.try_loop(region)) {
+            Some(Ok(copies)) => Ok(copies),
+            _ => licence::loop_region(self.planner.grounds, of, &[])
+                .map_err(Refusal::from)
+                .and_then(|region| self.try_loop(region)),
+        };
         // What unrolling left over is not worth traces either.
         if matches!(outcome, Ok(_) | Err(Refusal::Lost(Loss::Short))) {
             self.taken.extend(of.blocks());
+        }
+        let is_crowded = matches!(outcome, Err(Refusal::Lost(Loss::Registers { .. })));
+        if is_crowded {
+            self.crowded.extend(of.blocks());
         }
         self.settle(first, true, instructions(), outcome);
     }
@@ -253,9 +349,12 @@ impl Finder<'_> {
         let mut run = self.run_from(first);
         let is_home = |at: &&Value| at.block() == first.block();
         let mut last = *run.iter().take_while(is_home).last().unwrap_or(&first);
-        let outcome = self
-            .try_trace(&mut run, Hoist::All)
-            .or_else(|_| self.try_trace(&mut run, Hoist::OnlyWide));
+        // Hoisting all of an unrolled body is much the batch that did not fit: `patches_to_columns` 0.79.
+        let hoisted = match self.crowded.contains(&first.block()) {
+            true => Err(Loss::Unprofitable.into()),
+            false => self.try_trace(&mut run, Hoist::All),
+        };
+        let outcome = hoisted.or_else(|_| self.try_trace(&mut run, Hoist::OnlyWide));
         if let Ok(copies) = &outcome {
             last = *copies[0]
                 .facts()

@@ -9,8 +9,8 @@ pub(crate) enum Transform {
     /// Reads a whole aligned vector where a loop that ends on loaded data reads its first bytes. It is
     /// off unless asked for.
     ReadAhead,
-    /// Runs single iterations until a row is aligned.
-    Peel,
+    /// Has a group of lanes load and store each other's rows.
+    Cooperate,
     /// Prefetches far ahead in small launches.
     Prefetch,
     /// Issues the next iteration's or batch's loads before this one's work.
@@ -29,23 +29,60 @@ pub(crate) enum Transform {
     LocalArrays,
 }
 
+/// Each transform's key in a plan file. `lanes` sets `Cooperate`.
+const KEYS: &[(&str, Transform)] = &[
+    ("branches", Transform::Branches),
+    ("gathers", Transform::Gathers),
+    ("read_ahead", Transform::ReadAhead),
+    ("prefetch", Transform::Prefetch),
+    ("pipeline", Transform::Pipeline),
+    ("words", Transform::Words),
+    ("block_copies", Transform::BlockCopies),
+    ("masks", Transform::Masks),
+    ("nests", Transform::Nests),
+    ("forwarding", Transform::Forwarding),
+    ("local_arrays", Transform::LocalArrays),
+];
+pub(crate) const LANES: &str = "lanes";
+
 /// What is not set is up to the cost model.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Switches {
     on: u32,
     off: u32,
+    /// The size of a cooperative group, where that is chosen.
+    lanes: Option<i64>,
 }
 
 impl Transform {
     fn bit(self) -> u32 {
         1 << self as u32
     }
+
+    pub fn named(key: &str) -> Option<Transform> {
+        KEYS.iter()
+            .find(|(known, _)| *known == key)
+            .map(|&(_, transform)| transform)
+    }
+
+    pub fn keys() -> impl Iterator<Item = &'static str> {
+        KEYS.iter().map(|&(key, _)| key)
+    }
 }
 
 impl Switches {
+    pub const UNSET: Switches = Switches {
+        on: 0,
+        off: 0,
+        lanes: None,
+    };
+
     /// With every transform off.
     pub fn none() -> Switches {
-        Switches { on: 0, off: !0 }
+        Switches {
+            off: !0,
+            ..Switches::UNSET
+        }
     }
 
     pub fn with(self, transform: Transform, is_on: bool) -> Switches {
@@ -54,7 +91,20 @@ impl Switches {
         Switches {
             on: self.on & !bit | on,
             off: self.off & !bit | off,
+            ..self
         }
+    }
+
+    /// One lane works alone.
+    pub fn with_lanes(self, lanes: i64) -> Switches {
+        Switches {
+            lanes: Some(lanes),
+            ..self.with(Transform::Cooperate, lanes > 1)
+        }
+    }
+
+    pub fn lanes(&self) -> Option<i64> {
+        self.lanes
     }
 
     pub fn allows(&self, transform: Transform) -> bool {
@@ -63,5 +113,16 @@ impl Switches {
 
     pub fn forces(&self, transform: Transform) -> bool {
         self.on & transform.bit() != 0
+    }
+
+    /// As the lines of a plan file.
+    pub fn lines(self) -> impl Iterator<Item = String> {
+        let set = KEYS
+            .iter()
+            .filter(move |&&(_, each)| self.forces(each) || !self.allows(each));
+        let lanes = self.lanes.map(|lanes| format!("{LANES} = {lanes}"));
+        lanes
+            .into_iter()
+            .chain(set.map(move |&(key, each)| format!("{key} = {}", self.forces(each))))
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use super::cost::estimate::{Estimate, trace_pays};
+use super::cost::estimate::Estimate;
 use super::cost::model::Model;
 use super::cost::pick::Picker;
 use super::cost::registers::Registers;
@@ -16,7 +16,6 @@ use super::legality::{Grounds, Illegal};
 use super::room::Bound;
 use super::schedule::Version;
 use super::schedule::batch::Batch;
-use super::schedule::candidates::Candidate;
 use super::schedule::layout::Layout;
 use super::schedule::outline::{Outline, Subject};
 use super::schedule::wishes::{self, Hoist};
@@ -50,6 +49,10 @@ pub(crate) struct FastCopy {
     pub outline: Outline,
     /// Tested first, to keep short loops cheap: these should be positive. Nothing relies on that.
     pub screen: Vec<Poly>,
+    /// Tested next: it gains only in launches of at most this many threads.
+    pub most_threads: Option<i64>,
+    /// Whether a warp takes it only if all its lanes pass the guard.
+    pub is_unanimous: bool,
     /// The licence's guard, with the tests that cost has added.
     pub guard: Guard,
     /// For each stream, whether the guard makes it invariant.
@@ -61,6 +64,8 @@ pub(crate) struct FastCopy {
     /// Whether a clone of the loop, and not the original, finishes what the batches leave.
     pub wants_remainder_loop: bool,
     pub bound: Bound,
+    /// Whether it is expected to leave its kernel stock's occupancy, or that which `bound` allows.
+    pub fits_room: bool,
     /// Whether the cost model expects a gain.
     pub pays: bool,
     pub lost: Vec<Lost>,
@@ -73,6 +78,11 @@ impl FastCopy {
 
     pub fn motion(&self) -> &Motion {
         &self.licence.motion
+    }
+
+    /// As `Facts::leaders`.
+    pub fn leaders(&self) -> Vec<usize> {
+        self.facts().leaders(|stream| self.motion().uses(stream))
     }
 
     pub fn batches(&self) -> impl Iterator<Item = &Batch> {
@@ -107,6 +117,10 @@ impl FastCopy {
             guard.merge(&only.guard);
         }
         guard
+    }
+
+    pub fn is_entry_unanimous(&self) -> bool {
+        self.is_unanimous || matches!(&self.versions[..], [only] if only.is_unanimous)
     }
 }
 
@@ -184,35 +198,53 @@ impl<'a> Planner<'a> {
             tagged: &tagged,
         };
         let promoted = layout.promoted();
-        let picker = Picker {
-            estimate,
-            layout,
-            registers: self.registers,
-            promoted: &promoted,
-            is_roomy: self.registers.is_roomy(estimate, self.divergent),
-        };
+        let is_roomy = self.registers.is_roomy(estimate, self.divergent);
+        let picker = Picker::new(estimate, layout, self.registers, &promoted, is_roomy);
+        let mut most_threads = None;
         let (versions, screen, pays) = if facts.is_loop() {
             // Where the strides are guessed, a second copy takes the other cases.
             let versions = picker.of_loop(!facts.constants.is_empty(), &mut lost);
-            let screen = estimate.screen(&versions[0])?;
-            let pays = versions.iter().any(|version| picker.pays(version));
+            let (first, mut least) = (&versions[0], 0);
+            let mut pays = versions.iter().any(|version| picker.pays(version));
+            if !pays && first.prefetches() && estimate.gains_when_small() {
+                let main = &first.stages[first.main()].batch;
+                let leads = || main.prefetches.iter().map(|each| each.lead);
+                least = 2 * main.interleave * leads().map(|lead| lead.batches).fold(1, i64::max);
+                (pays, most_threads) =
+                    (true, leads().map(|lead| lead.most_threads).min().flatten());
+            }
+            let screen = estimate.screen(first, least)?;
             (versions, screen, pays)
         } else {
-            let version = estimate.version(layout, Candidate::ONE_PASS);
-            let saved = version.stages[0].batch.saved();
-            let pays = trace_pays(
-                saved,
-                estimate.waits(motion),
-                guard.len() + version.guard.len(),
-            );
-            (vec![version], Vec::new(), pays)
+            let (versions, pays) = picker.of_trace(guard.len());
+            (versions, Vec::new(), pays)
         };
         let batches = versions.iter().flat_map(Version::batches);
+        if let Some(gate) = facts.trips.gates.first()
+            && !batches
+                .clone()
+                .all(|batch| batch.is_readable(facts, motion))
+        {
+            return Err(Illegal::UnknownExit(gate.block.terminator()).into());
+        }
+        let fits_room = batches.clone().all(|batch| picker.fits(batch).is_ok());
+        // A trace's copy runs in every launch, and so is worth some threads.
+        if facts.is_loop() && !fits_room && pays {
+            return Err(Loss::Registers {
+                lacks_bounds: false,
+            }
+            .into());
+        }
         let added = batches.map(|batch| estimate.added_words(motion, &promoted, batch));
         let bound = self
             .registers
             .bound(estimate, added.fold(0, i64::max), picker.is_roomy)?;
         Ok(FastCopy {
+            most_threads,
+            // Lanes at an edge of the data fail its bounds tests.
+            is_unanimous: facts.region.has_inner_turns()
+                && !guard.is_empty()
+                && self.grounds.policy.target.has_warp_masks(),
             wants_remainder_loop: estimate.wants_remainder_loop(motion),
             licence,
             outline,
@@ -222,6 +254,7 @@ impl<'a> Planner<'a> {
             promoted,
             versions,
             bound,
+            fits_room,
             pays,
             lost,
         })

@@ -3,6 +3,7 @@
 pub(crate) mod print;
 pub(crate) mod render;
 mod reshapes;
+mod techniques;
 pub(crate) mod unmet;
 pub(crate) mod words;
 

@@ -15,6 +15,7 @@ use crate::plan::legality::tags::Marking;
 use crate::plan::misses::Miss;
 use crate::plan::schedule::batch::{Batch, LoadKind, Transfer};
 use crate::plan::schedule::candidates::Addressing;
+use crate::plan::schedule::prefetches::Prefetch;
 use crate::plan::schedule::{Role, Stage};
 use crate::plan::search::{Outcome, RegionPlan};
 use crate::plan::versioning::{FastCopy, Planner};
@@ -76,11 +77,14 @@ fn batch(out: &mut Formatter<'_>, batch: &Batch) -> fmt::Result {
             match load.kind {
                 LoadKind::Plain => None,
                 LoadKind::Realigned => Some("realigned".into()),
+                LoadKind::Skewed { skew, width } => {
+                    Some(format!("{skew} bytes into a vector of {width}"))
+                }
                 LoadKind::Carried(_) => Some("carried".into()),
             },
             (load.marking == Marking::Invariant).then(|| "invariant".into()),
             (!load.hint.is_none()).then(|| load.hint.qualifiers()),
-            (load.prefetch > 0).then(|| format!("prefetched {} batches ahead", load.prefetch)),
+            load.is_pipelined.then(|| "issued a batch early".into()),
         ];
         let notes: String = notes
             .into_iter()
@@ -89,6 +93,31 @@ fn batch(out: &mut Formatter<'_>, batch: &Batch) -> fmt::Result {
             .collect();
         writeln!(out, "          {}{notes}", transfer("load", &load.at))?;
     }
+    for Prefetch { stream, at, lead } in &batch.prefetches {
+        write!(
+            out,
+            "          prefetch stream {stream} row {} at {}, {} batches ahead",
+            at.lane, at.offset, lead.batches
+        )?;
+        if lead.spread > 1 {
+            write!(out, ", over {} lanes", lead.spread)?;
+        }
+        writeln!(
+            out,
+            "{}",
+            lead.most_threads
+                .map_or(String::new(), |most| format!(", up to {most} threads"))
+        )?;
+    }
+    for trade in &batch.trades {
+        let kind = if trade.writes { "stores" } else { "loads" };
+        writeln!(
+            out,
+            "          trade {} {kind} of stream {}",
+            trade.members.len(),
+            trade.stream
+        )?;
+    }
     (batch.stores.iter())
         .try_for_each(|store| writeln!(out, "          {}", transfer("store", store)))
 }
@@ -96,6 +125,10 @@ fn batch(out: &mut Formatter<'_>, batch: &Batch) -> fmt::Result {
 fn stage(out: &mut Formatter<'_>, stage: &Stage) -> fmt::Result {
     let role = match stage.role {
         Role::LeadIn(until) => format!("lead-in to iteration {until}"),
+        Role::Cooperative(lanes) if stage.batch.pool.is_some() => {
+            format!("pooled by {lanes} lanes")
+        }
+        Role::Cooperative(lanes) => format!("across {lanes} lanes"),
         Role::LongRows => "long rows".into(),
         Role::Main => "main".into(),
         Role::Remainder => "remainder".into(),
@@ -111,9 +144,11 @@ fn stage(out: &mut Formatter<'_>, stage: &Stage) -> fmt::Result {
 fn lost(out: &mut Formatter<'_>, lost: &Lost) -> fmt::Result {
     let what = match lost.alternative {
         Alternative::Tag(stream) => format!("tags on stream {stream}"),
+        Alternative::Lanes(lanes) => format!("groups of {lanes} lanes"),
         Alternative::Version(candidate) => {
             let addressing = match candidate.addressing {
                 Addressing::Aligned => "aligned",
+                Addressing::Mixed => "mixed",
                 Addressing::Realigned => "realigned",
                 Addressing::Narrow => "narrow",
             };
@@ -162,7 +197,7 @@ impl Printed<'_> {
             )?;
         }
         for &access in &facts.loose {
-            let note = if motion.early.contains(&access) {
+            let note = if motion.early.contains_key(&access) {
                 ", goes first"
             } else {
                 ""
@@ -295,6 +330,17 @@ impl Display for Printed<'_> {
         plan.regions
             .iter()
             .try_for_each(|region| self.region(out, region))?;
+        for each in &plan.lookaheads {
+            for (verb, loads) in [("loaded", &each.loaded), ("prefetched", &each.prefetched)] {
+                loads.iter().try_for_each(|&load| {
+                    writeln!(
+                        out,
+                        "  {verb} an iteration early: {}",
+                        site(&Site::of(memory, load))
+                    )
+                })?;
+            }
+        }
         for &(load, hint) in &plan.hints {
             writeln!(
                 out,

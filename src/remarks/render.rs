@@ -2,16 +2,19 @@
 
 use indexmap::IndexSet;
 
+use super::techniques;
 use super::words::{self, Words};
 use super::{Remark, RemarkKind, Remarks};
 use crate::analysis::aliasing::Memory;
 use crate::analysis::given::Source;
+use crate::analysis::region::may_be_copied;
 use crate::analysis::roots::Root;
 use crate::llvm::{Function, Spot, Value};
 use crate::options::Guards;
 use crate::plan::cost::Loss;
 use crate::plan::function::{FunctionPlan, Ground, Site, Unsuitable};
 use crate::plan::legality::attributes::Attributes;
+use crate::plan::legality::lookahead::Lookahead;
 use crate::plan::legality::repairs::Repair;
 use crate::plan::misses::{self, Miss, Narrow, Untagged};
 use crate::plan::policy::Policy;
@@ -78,7 +81,10 @@ pub(super) fn inferred(attributes: Attributes) -> impl Iterator<Item = (String, 
 pub(super) fn guard_lines(memory: &Memory<'_>, copy: &FastCopy) -> Vec<String> {
     let facts = copy.facts();
     let checks = copy.motion().checks.iter();
-    let lines = (copy.guard.describe(&facts.atoms).into_iter())
+    let small = copy
+        .most_threads
+        .map(|most| format!("the launch has at most {most} threads"));
+    let lines = (small.into_iter().chain(copy.guard.describe(&facts.atoms)))
         .chain(copy.versions[0].guard.describe(&facts.atoms))
         .chain(checks.map(|&(access, stream)| {
             format!(
@@ -117,9 +123,17 @@ impl Renderer<'_> {
         plan.unsuitable
             .into_iter()
             .for_each(|cause| self.unsuitable(cause));
-        plan.regions
+        let is_pipelined = |first: Value| {
+            plan.lookaheads
+                .iter()
+                .any(|each| each.region.position(first).is_some())
+        };
+        (plan
+            .regions
             .iter()
-            .for_each(|region| self.region(policy, region));
+            .filter(|region| !is_pipelined(region.first)))
+        .for_each(|region| self.region(policy, region));
+        plan.lookaheads.iter().for_each(|each| self.lookahead(each));
         for &(load, miss) in &plan.misses {
             match miss {
                 Miss::Untagged(cause) => self.untagged(policy.guards, load, cause),
@@ -213,6 +227,29 @@ impl Renderer<'_> {
         );
     }
 
+    fn lookahead(&mut self, lookahead: &Lookahead) {
+        let meeting = match may_be_copied(self.memory, lookahead.point) {
+            true => "this one's work".to_owned(),
+            false => words::describe(self.memory, lookahead.point),
+        };
+        for (loads, text) in [
+            (&lookahead.loaded, "issued"),
+            (&lookahead.prefetched, "in small launches, prefetched"),
+        ] {
+            for site in loads.iter().map(|&load| Site::of(self.memory, load)) {
+                let text = format!(
+                    "{text} the next iteration's load of `{}` before {meeting}",
+                    site.pointer
+                );
+                self.emit(
+                    &site,
+                    Remark::new(RemarkKind::Done, "Pipelined", text),
+                    Some(Source::Proof),
+                );
+            }
+        }
+    }
+
     fn unsuitable(&mut self, cause: Unsuitable) {
         let words = words::unsuitable(cause);
         self.remarks.emit(
@@ -259,6 +296,11 @@ impl Renderer<'_> {
         if !promoted.is_empty() {
             text += &format!(" and keeps {} in registers", promoted.join(", "));
         }
+        text += &String::from_iter(
+            techniques::of_copy(memory, copy)
+                .iter()
+                .map(|each| format!("; {each}")),
+        );
         let guard = guard_lines(memory, copy);
         let source = (!guard.is_empty())
             .then_some(Source::Guard)
@@ -310,6 +352,13 @@ impl Renderer<'_> {
         ];
         for (access, bytes) in sides.into_iter().flatten() {
             self.widened(&Site::of(memory, access.instruction), bytes, source);
+        }
+        if let Some((kind, name, text)) = techniques::of_lanes(memory, subject, copy, index) {
+            self.emit(
+                &Site::of(memory, stream.first()),
+                Remark::new(kind, name, text),
+                None,
+            );
         }
         let Some(first) = stream.loads().next().map(|load| load.instruction) else {
             return;

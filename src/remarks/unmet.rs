@@ -45,8 +45,15 @@ fn outcome(memory: &Memory<'_>, root: Root, plan: &FunctionPlan) -> Option<Outco
         found.is_invariant |= load.marking == Marking::Invariant;
         found.widest = found.widest.max(load.at.piece.size);
         found.hints.push(load.hint);
-        found.is_prefetched |= load.prefetch > 0;
     }
+    found.is_prefetched = plan.copies().any(|copy| {
+        let mut prefetches = copy.batches().flat_map(|batch| &batch.prefetches);
+        prefetches.any(|each| {
+            copy.facts().streams[each.stream]
+                .loads()
+                .any(|load| is_own(load.instruction))
+        })
+    });
     (found.widest > 0).then_some(found)
 }
 

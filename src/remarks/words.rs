@@ -47,7 +47,7 @@ pub fn describe(memory: &Memory<'_>, instruction: Value) -> String {
         (Op::Call | Op::Invoke, _) => "an indirect call".to_owned(),
         (Op::Fence, _) => "a fence".to_owned(),
         (Op::FAdd | Op::FSub, _) => "a sum".to_owned(),
-        (Op::Br, _) => "the branch".to_owned(),
+        (Op::Br | Op::Switch, _) => "the branch".to_owned(),
         _ => "an instruction".to_owned(),
     };
     instruction
@@ -127,6 +127,14 @@ pub(super) fn loss(cause: Loss) -> Words {
         Loss::Uneven => alone("its batches would not stay aligned"),
         Loss::NotWhole => alone("one batch can be the whole loop"),
         Loss::Measured => alone("ptxas gave it too many registers"),
+        Loss::Gated => with(
+            "loads decide where the loop ends, so none is read before its turn",
+            "use read-ahead",
+        ),
+        Loss::Unreadable => alone("it would read ahead beyond one aligned vector"),
+        Loss::Untradable => alone(
+            "that takes whole vectors of global memory which each lane is sure to reach, and a GPU and PTX version with warp masks",
+        ),
         Loss::NoWindows => alone("it has no row to realign"),
         Loss::Outranked => alone("a better one fits"),
     }
@@ -198,6 +206,10 @@ pub(super) fn narrow(memory: &Memory<'_>, load: Value, cause: Narrow) -> Words {
         Narrow::Unaligned(cause) => with(
             format!("{UNPROVED}, and {}", unguarded(memory, cause)),
             "use assume-align=16, facts=FILE or an aligned type",
+        ),
+        Narrow::Deciding { may_read_ahead } => (
+            loss(Loss::Gated).0,
+            loss(Loss::Gated).1.filter(|_| may_read_ahead),
         ),
         Narrow::Blocked(by) => illegal(memory, Illegal::Blocked(load, by)),
         Narrow::Conditional => alone("they do not run in every iteration"),

@@ -1,19 +1,16 @@
 //! Emits one batch: its loads, then the original instructions of each iteration, then its stores.
 //!
-//! Every computation keeps its operands and its order. A moved load gets the last value that the
-//! batch stored at its address or, if there is none, the value loaded at the start.
+//! `transfers` emits its loads and stores, `ahead` what comes before the iterations, and `iteration` each of those.
 
 use std::collections::HashMap;
 
-use super::bytes::{self, Bytes};
-use super::guard::{address_bits, all};
-use super::seal::{Sealer, Shared};
-use crate::analysis::effects::is_marker;
+use super::bytes::Bytes;
+use super::paths::Paths;
+use super::seal::{Sealer, Shared, hidden_zero};
 use crate::analysis::region::Region;
-use crate::analysis::streams::{Access, Position};
-use crate::llvm::{Block, Builder, IntPredicate, Op, Type, Value};
-use crate::plan::schedule::batch::{Batch, Load, Transfer};
-use crate::plan::schedule::outline::CACHE_LINE;
+use crate::analysis::streams::Position;
+use crate::llvm::{Block, Builder, Op, Type, Value};
+use crate::plan::schedule::batch::{Batch, Load, Part, Transfer};
 use crate::plan::versioning::FastCopy;
 
 /// A stream, a position in it, and the type that is there.
@@ -37,17 +34,26 @@ pub struct Frame<'a> {
 }
 
 pub struct Emitter<'a> {
-    frame: &'a Frame<'a>,
+    pub(super) frame: &'a Frame<'a>,
     /// For each stream in use, its address in the first iteration of this batch.
-    pointers: Vec<Option<Value>>,
+    pub(super) pointers: Vec<Option<Value>>,
     rows: HashMap<(usize, i64), Value>,
-    loaded: Vec<Bytes>,
-    sources: HashMap<Slot, usize>,
+    /// For each stream that is traded: how many vectors from its own this lane moves in each owner's row.
+    pub distances: HashMap<usize, Vec<Value>>,
+    /// Whether the whole warp runs this batch, and must leave it together.
+    pub is_cooperative: bool,
+    /// What the instructions of the loads have given.
+    pub fetched: HashMap<Part, Value>,
+    pub(super) loaded: Vec<Bytes>,
+    pub(super) sources: HashMap<Slot, usize>,
     /// What has been stored, or is kept in registers.
     pub known: HashMap<Slot, Value>,
     pub iterations: Vec<Copies>,
     /// For each iteration.
-    shared_seals: Vec<Shared>,
+    pub(super) shared_seals: Vec<Shared>,
+    pub(super) paths: Vec<Paths<'a>>,
+    /// For each stream that may go stale: the variable that says so, and whether a spoiler has been emitted.
+    pub(super) stale: HashMap<usize, (Value, bool)>,
 }
 
 pub fn slots(transfer: &Transfer) -> impl Iterator<Item = Slot> {
@@ -75,11 +81,16 @@ impl<'a> Emitter<'a> {
             frame,
             pointers,
             rows: HashMap::new(),
+            distances: HashMap::new(),
+            is_cooperative: false,
+            fetched: HashMap::new(),
             loaded: Vec::new(),
             sources: HashMap::new(),
             known: HashMap::new(),
             iterations: Vec::new(),
             shared_seals: Vec::new(),
+            paths: Vec::new(),
+            stale: HashMap::new(),
         }
     }
 
@@ -114,50 +125,40 @@ impl<'a> Emitter<'a> {
         builder.offset(pointer, builder.i64(at.offset))
     }
 
-    pub fn load(&mut self, load: &Load) -> Bytes {
-        let (builder, piece) = (self.frame.builder, &load.at.piece);
-        builder.locate(piece.cells[0].access);
-        let pointer = self.pointer(load.at.stream, load.at.start());
-        match load.is_realigned() {
-            true => Bytes::load_realigned(builder, piece, pointer, load.marking, load.hint),
-            false => Bytes::load(builder, piece, pointer, load.marking, load.hint),
-        }
-    }
-
-    /// Issues the loads, but for those whose values the previous batch left in `carried`.
-    pub fn load_all(&mut self, batch: &Batch, carried: &HashMap<usize, Value>) {
-        for &index in &batch.issue_order {
-            let load = &batch.loads[index];
-            let bytes = carried.get(&index).map_or_else(
-                || self.load(load),
-                |&value| Bytes::of(&load.at.piece, value),
-            );
-            self.sources
-                .extend(slots(&load.at).map(|slot| (slot, self.loaded.len())));
-            self.loaded.push(bytes);
-        }
-    }
-
-    /// Prefetches each cache line that a later batch will load.
-    pub fn prefetch(&mut self, batch: &Batch) {
+    /// Forgets the rows that the loads have stepped through, in a way that ptxas cannot see through. It
+    /// would else keep two registers for each until the stores or the reloads.
+    fn forget_rows(&mut self) {
         let Frame { builder, copy, .. } = *self.frame;
-        let mut lines = indexmap::IndexSet::new();
-        for Load { at, prefetch, .. } in batch.loads.iter().filter(|load| load.prefetch > 0) {
-            let ahead =
-                copy.facts().streams[at.stream].advance(at.start(), batch.interleave * prefetch);
-            for offset in (ahead.offset..ahead.offset + at.piece.size).step_by(CACHE_LINE as usize)
+        for (index, stream) in copy.facts().streams.iter().enumerate() {
+            let is_needed_again = stream.is_written() || copy.motion().may_go_stale(index);
+            if let Some(start) = self.pointers[index]
+                .filter(|_| is_needed_again && self.rows.contains_key(&(index, 2)))
             {
-                if lines.insert((at.stream, ahead.lane, offset.div_euclid(CACHE_LINE))) {
-                    let pointer = self.pointer(at.stream, Position { offset, ..ahead });
-                    builder.assembly(
-                        "prefetch.global.L2 [$0];",
-                        "l",
-                        builder.module.void_type(),
-                        &[pointer],
-                    );
-                }
+                let zero = builder.cast(
+                    Op::ZExt,
+                    hidden_zero(builder),
+                    builder.module.integer_type(64),
+                );
+                self.pointers[index] = Some(builder.offset(start, zero));
+                self.rows.retain(|&(of, _), _| of != index);
             }
         }
+    }
+
+    /// The emitter of a batch that begins this many iterations later.
+    pub fn advanced(mut self, iterations: i64) -> Emitter<'a> {
+        let (builder, streams) = (self.frame.builder, &self.frame.copy.facts().streams);
+        for (index, stream) in streams.iter().enumerate() {
+            let ahead = stream.advance(Position { lane: 0, offset: 0 }, iterations);
+            if let Some((pointer, unit)) = self.pointers[index].zip(self.frame.units[index]) {
+                let row = builder.offset(
+                    pointer,
+                    builder.binary(Op::Mul, unit, builder.i64(ahead.lane)),
+                );
+                self.pointers[index] = Some(builder.offset(row, builder.i64(ahead.offset)));
+            }
+        }
+        self
     }
 
     /// The value that the batch loaded for a slot.
@@ -165,23 +166,14 @@ impl<'a> Emitter<'a> {
         self.loaded[self.sources[&slot]].cut(self.frame.builder, slot.1.offset, slot.2)
     }
 
-    pub fn store_all(&mut self, batch: &Batch) {
-        for store in &batch.stores {
-            self.frame.builder.locate(store.piece.cells[0].access);
-            let pointer = self.pointer(store.stream, store.start());
-            bytes::store(self.frame.builder, &store.piece, pointer, |cell| {
-                self.known[&(store.stream, store.position(cell.offset), cell.ty())]
-            });
-        }
-    }
-
-    /// Runs `interleave` iterations from these values of the header's phis. If a loose access meets a
-    /// stream, goes to `bail` instead, with nothing stored.
-    pub fn run(&mut self, interleave: i64, entry: Copies, bail: Block) {
-        let Frame { region, copy, .. } = *self.frame;
-        let motion = copy.motion();
-        self.iterations = vec![Copies::new(); interleave as usize];
-        self.shared_seals = vec![Shared::new(); interleave as usize];
+    /// Starts some iterations from these values of the header's phis.
+    pub fn begin(&mut self, iterations: i64, entry: Copies) {
+        let (region, interleave) = (self.frame.region, iterations as usize);
+        self.iterations = vec![Copies::new(); interleave];
+        self.paths = (0..interleave)
+            .map(|_| Paths::new(self.frame.builder, region))
+            .collect();
+        self.shared_seals = vec![Shared::new(); interleave];
         for &phi in region
             .instructions
             .iter()
@@ -190,227 +182,19 @@ impl<'a> Emitter<'a> {
             let value = self.received(phi, entry[&phi]);
             self.iterations[0].insert(phi, value);
         }
-        let first: Vec<Value> = region
-            .instructions
-            .iter()
-            .copied()
-            .filter(|at| motion.slice.contains(at))
-            .collect();
-        for iteration in 0..interleave as usize {
-            first
-                .iter()
-                .for_each(|&instruction| self.instruction(iteration, instruction));
-        }
-        self.check(bail);
-        for iteration in 0..interleave as usize {
-            motion
-                .early
-                .iter()
-                .for_each(|&load| self.instruction(iteration, load));
-        }
-        (0..interleave as usize).for_each(|iteration| self.iteration(iteration));
     }
 
-    fn check(&mut self, bail: Block) {
-        let Frame { builder, copy, .. } = *self.frame;
-        let mut misses = Vec::new();
-        for copies in &self.iterations {
-            for &(access, stream) in &copy.motion().checks {
-                builder.locate(access);
-                let (low, length) = self.frame.spans[&stream];
-                let beyond = builder.i64(
-                    builder
-                        .module
-                        .store_size(access.accessed_type())
-                        .unwrap_or(1) as i64
-                        - 1,
-                );
-                let address = builder.freeze(address_bits(
-                    builder,
-                    copy_of(copies, access.address().expect("a check is of an access")),
-                ));
-                let end = builder.binary(Op::Sub, address, builder.binary(Op::Sub, low, beyond));
-                misses.push(builder.compare(
-                    IntPredicate::UGE,
-                    end,
-                    builder.binary(Op::Add, length, beyond),
-                ));
-            }
-        }
-        if !misses.is_empty() {
-            let checked = self.frame.layout_end.new_before("ptx.checked");
-            builder.branch(all(builder, misses), checked, bail);
-            builder.move_to_end(checked);
-        }
-    }
-
-    /// Copies one pass, without the branches that the guard has decided.
-    fn iteration(&mut self, iteration: usize) {
-        let Frame {
-            builder,
-            region,
-            layout_end,
-            ..
-        } = *self.frame;
-        let mut starts: HashMap<Block, Block> = HashMap::new();
-        let mut ends: HashMap<Block, Block> = HashMap::new();
-        for (position, &instruction) in region.instructions.iter().enumerate() {
-            let block = instruction.block();
-            if instruction.op() == Op::Phi
-                && starts.contains_key(&block)
-                && !region.resolved.contains_key(&instruction)
-            {
-                builder.locate(instruction);
-                let phi = builder.phi(instruction.ty());
-                for (value, from) in instruction.incoming() {
-                    phi.add_incoming(copy_of(&self.iterations[iteration], value), ends[&from]);
-                }
-                self.iterations[iteration].insert(instruction, phi);
-            } else if !instruction.is_terminator() {
-                self.instruction(iteration, instruction);
-            } else if let Some(next) = region
-                .instructions
-                .get(position + 1)
-                .filter(|_| region.cycle.is_some())
-                .map(|next| next.block())
-            {
-                ends.insert(block, builder.block());
-                let targets = region
-                    .assumed
-                    .iter()
-                    .find(|turn| turn.block == block)
-                    .map_or_else(|| block.successors(), |turn| vec![turn.next]);
-                if targets == [next] && next.predecessors().len() == 1 {
-                    continue;
-                }
-                let mut start = |target: Block| {
-                    *starts
-                        .entry(target)
-                        .or_insert_with(|| layout_end.new_before("ptx.body"))
-                };
-                builder.locate(instruction);
-                match targets[..] {
-                    [yes, no] => builder.branch(
-                        copy_of(&self.iterations[iteration], instruction.operand(0)),
-                        start(yes),
-                        start(no),
-                    ),
-                    _ => builder.jump(start(targets[0])),
-                }
-                builder.move_to_end(start(next));
-            }
-        }
-    }
-
-    fn instruction(&mut self, iteration: usize, original: Value) {
-        if is_marker(original) || self.iterations[iteration].contains_key(&original) {
-            return;
-        }
-        let Frame {
-            builder,
-            region,
-            copy,
-            ..
-        } = *self.frame;
-        builder.locate(original);
-        let made = match (
-            region.resolved.get(&original),
-            region.cycle,
-            copy.facts().access(original),
-        ) {
-            (Some(&only), ..) => {
-                self.received(original, copy_of(&self.iterations[iteration], only))
-            }
-            (None, Some(cycle), _) if original.op() == Op::Phi => {
-                let next = original.incoming_from(cycle.latch);
-                let next = next.expect("the phi is the header's");
-                self.received(original, copy_of(&self.iterations[iteration - 1], next))
-            }
-            (.., Some((stream, access))) if access.is_movable && copy.motion().uses(stream) => {
-                let Some(made) = self.access(iteration, stream, access) else {
-                    return;
-                };
-                made
-            }
-            _ => self.clone(iteration, original),
-        };
-        self.iterations[iteration].insert(original, made);
-    }
-
-    /// What a phi's users get for `value`.
-    fn received(&self, phi: Value, value: Value) -> Value {
-        let Frame {
-            builder,
-            copy,
-            sealer,
-            ..
-        } = *self.frame;
-        let strength = copy.licence.seams.phis.get(&phi);
-        strength.map_or(value, |&strength| sealer.seal(builder, value, strength))
-    }
-
-    fn operand(&mut self, iteration: usize, original: Value, index: usize) -> Value {
-        let Frame {
-            builder,
-            copy,
-            sealer,
-            ..
-        } = *self.frame;
-        let value = copy_of(&self.iterations[iteration], original.operand(index));
-        match copy.licence.seams.operands.get(&original) {
-            Some(&seal) if seal.operand == index => sealer.operand(
-                builder,
-                original,
-                seal,
-                value,
-                &mut self.shared_seals[iteration],
-            ),
-            _ => value,
-        }
-    }
-
-    fn access(&mut self, iteration: usize, stream: usize, access: &Access) -> Option<Value> {
+    /// Runs a batch up to its stores. If a gate or a check fails, goes to `bail` instead, with nothing stored.
+    pub fn run(&mut self, batch: &Batch, entry: Copies, bail: Block) {
         let copy = self.frame.copy;
-        let original = access.instruction;
-        let slot = (
-            stream,
-            copy.facts().streams[stream].position(access, iteration as i64),
-            original.accessed_type(),
-        );
-        let stored = match (copy.motion().moves(stream, access), access.writes) {
-            (true, true) => self.operand(iteration, original, 0),
-            (true, false) => {
-                let known = self.known.get(&slot).copied();
-                return Some(known.unwrap_or_else(|| self.loaded(slot)));
-            }
-            (false, writes) => {
-                // The stream's pointer saves the original index arithmetic.
-                let pointer = self.pointer(stream, slot.1);
-                let made = self.clone(iteration, original);
-                made.set_operand(usize::from(writes), pointer);
-                if !writes {
-                    return Some(made);
-                }
-                made.operand(0)
-            }
-        };
-        self.known.insert(slot, stored);
-        None
-    }
-
-    fn clone(&mut self, iteration: usize, original: Value) -> Value {
-        let Frame {
-            builder, sealer, ..
-        } = *self.frame;
-        let operands: Vec<Value> = (0..original.operand_count())
-            .map(|index| self.operand(iteration, original, index))
-            .collect();
-        let made = builder.copy(original);
-        for (index, operand) in operands.into_iter().enumerate() {
-            made.set_operand(index, operand);
-        }
-        forget_scopes(made);
-        sealer.renumber(builder, made);
-        made
+        self.begin(batch.interleave, entry);
+        let is_read_ahead = |load: &Load| copy.motion().read_ahead.contains(&load.at.stream);
+        self.load_where(batch, is_read_ahead);
+        self.ask_gates(bail);
+        self.load_where(batch, |load| !is_read_ahead(load));
+        self.run_ahead(bail);
+        self.forget_rows();
+        self.watch_spoilers();
+        (0..self.iterations.len()).for_each(|iteration| self.iteration(iteration));
     }
 }

@@ -66,7 +66,13 @@ fn vector_of(element: Type, count: u32) -> Type {
     }
 }
 
-fn load(
+/// The type with which a piece is loaded or stored.
+pub fn type_of(builder: &Builder, piece: &Piece) -> Type {
+    let (element, count) = shape(builder, piece);
+    vector_of(element, count)
+}
+
+pub fn load(
     builder: &Builder,
     ty: Type,
     (pointer, alignment): (Value, u64),
@@ -93,16 +99,18 @@ pub(super) fn realigned_words(
     alignment: u64,
     load: impl Fn(Value) -> Value,
 ) -> Vec<Value> {
-    let word = builder.module.integer_type(32);
     let address = builder.cast(Op::PtrToInt, pointer, builder.module.integer_type(64));
     let skew = builder.binary(Op::And, address, builder.i64(VECTOR - 1));
     let first = builder.offset(pointer, builder.binary(Op::Sub, builder.i64(0), skew));
     let vector = |index: i64| load(builder.offset(first, builder.i64(index * VECTOR)));
     let vectors: Vec<Value> = (0..=(size + VECTOR - 1) / VECTOR).map(vector).collect();
-    let mut elements: Vec<Value> = vectors
-        .into_iter()
-        .flat_map(|vector| split(builder, vector, 4))
-        .collect();
+    shifted_words(builder, &vectors, skew, alignment)
+}
+
+/// The words of some vectors from `skew` bytes on, which is a multiple of `alignment`.
+fn shifted_words(builder: &Builder, vectors: &[Value], skew: Value, alignment: u64) -> Vec<Value> {
+    let word = builder.module.integer_type(32);
+    let mut elements = Bytes::of_vectors(builder, 0, vectors).elements;
     let skew = builder.cast(Op::Trunc, skew, word);
     for words in [2, 1]
         .into_iter()
@@ -129,13 +137,6 @@ pub(super) fn realigned_words(
 }
 
 impl Bytes {
-    pub fn of(piece: &Piece, value: Value) -> Bytes {
-        Bytes {
-            start: piece.offset,
-            elements: vec![value],
-        }
-    }
-
     pub fn load(
         builder: &Builder,
         piece: &Piece,
@@ -143,31 +144,42 @@ impl Bytes {
         marking: Marking,
         hint: Hint,
     ) -> Bytes {
-        let (element, count) = shape(builder, piece);
-        let loaded = load(
+        let whole = load(
             builder,
-            vector_of(element, count),
+            type_of(builder, piece),
             (pointer, piece.alignment),
             marking,
             hint,
         );
+        Bytes::whole(builder, piece, whole)
+    }
+
+    /// From a value of the piece's own type.
+    pub fn whole(builder: &Builder, piece: &Piece, value: Value) -> Bytes {
         Bytes {
             start: piece.offset,
-            elements: split(builder, loaded, count),
+            elements: split(builder, value, shape(builder, piece).1),
         }
     }
 
-    /// Loads the aligned vectors around a piece, and shifts it to the front.
-    pub fn load_realigned(
-        builder: &Builder,
-        piece: &Piece,
-        pointer: Value,
-        marking: Marking,
-        hint: Hint,
-    ) -> Bytes {
-        let vector = builder.module.integer_type(32).vector(4);
-        let load = |at: Value| load(builder, vector, (at, VECTOR as u64), marking, hint);
-        let elements = realigned_words(builder, pointer, piece.size, piece.alignment, load);
+    /// From vectors of words, the first of which is at this offset.
+    pub fn of_vectors(builder: &Builder, start: i64, vectors: &[Value]) -> Bytes {
+        let words = vectors.iter().flat_map(|&vector| {
+            split(
+                builder,
+                vector,
+                vector.ty().elements().map_or(1, |(_, count)| count as u32),
+            )
+        });
+        Bytes {
+            start,
+            elements: words.collect(),
+        }
+    }
+
+    /// Shifts a piece to the front of the aligned vectors around it, by `skew` bytes.
+    pub fn realigned(builder: &Builder, piece: &Piece, vectors: &[Value], skew: Value) -> Bytes {
+        let elements = shifted_words(builder, vectors, skew, piece.alignment);
         Bytes {
             start: piece.offset,
             elements,
@@ -213,6 +225,10 @@ impl Bytes {
 
 /// Stores a piece that has no gaps, given the value of each cell.
 pub fn store(builder: &Builder, piece: &Piece, pointer: Value, value_of: impl Fn(Cell) -> Value) {
+    builder.store(pack(builder, piece, value_of), pointer, piece.alignment);
+}
+
+pub fn pack(builder: &Builder, piece: &Piece, value_of: impl Fn(Cell) -> Value) -> Value {
     let (element, count) = shape(builder, piece);
     let element_size = piece.size / i64::from(count);
     let mut elements: Vec<Value> = Vec::new();
@@ -243,5 +259,5 @@ pub fn store(builder: &Builder, piece: &Piece, pointer: Value, value_of: impl Fn
             None => elements.push(placed),
         }
     }
-    builder.store(join(builder, &elements), pointer, piece.alignment);
+    join(builder, &elements)
 }

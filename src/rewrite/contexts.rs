@@ -13,13 +13,16 @@ use crate::llvm::{Function, Place, Value};
 use crate::plan::choices::KernelChoices;
 use crate::plan::legality::attributes::Passed;
 use crate::plan::limits::MAX_CLONES;
+use crate::plan::switches::Switches;
 
 /// What a call passes, and what the plan file chooses for its caller.
 pub type Context = (Vec<Passed>, KernelChoices);
 
+type Key = (Context, Switches);
+
 #[derive(Default)]
 pub struct Contexts {
-    clones: IndexMap<Function, Vec<(Context, Function)>>,
+    clones: IndexMap<Function, Vec<(Key, Function)>>,
 }
 
 pub enum Redirected {
@@ -32,6 +35,17 @@ pub enum Redirected {
 
 impl Contexts {
     pub fn redirect(&mut self, call: Value, callee: Function, context: Context) -> Redirected {
+        self.redirect_with(call, callee, context, Switches::UNSET)
+    }
+
+    /// Callers with other switches get other clones.
+    pub(crate) fn redirect_with(
+        &mut self,
+        call: Value,
+        callee: Function,
+        context: Context,
+        switches: Switches,
+    ) -> Redirected {
         if context
             .0
             .iter()
@@ -41,7 +55,10 @@ impl Contexts {
             return Redirected::Needless;
         }
         let clones = self.clones.entry(callee).or_default();
-        if let Some(&(_, clone)) = clones.iter().find(|(known, _)| *known == context) {
+        if let Some(&(_, clone)) = clones
+            .iter()
+            .find(|(known, _)| known.0 == context && known.1 == switches)
+        {
             call.set_callee(clone);
             return Redirected::Existing;
         }
@@ -67,7 +84,7 @@ impl Contexts {
                 .for_each(|bytes| clone.set_attribute(place, "align", bytes));
         }
         call.set_callee(clone);
-        clones.push((context, clone));
+        clones.push(((context, switches), clone));
         Redirected::New(clone)
     }
 

@@ -11,7 +11,7 @@ use indexmap::IndexMap;
 
 use super::batch::{Copies, Emitter, Frame};
 use super::fast_loop::{FastLoop, Handover, ROLLED};
-use super::guard::Evaluator;
+use super::guard::{Evaluator, is_small_launch};
 use super::loads::as_global;
 use super::remainder;
 use super::seal::Sealer;
@@ -60,7 +60,17 @@ fn enter<'a>(
         builder.branch(values.seem_positive(&copy.screen), long, otherwise);
         builder.move_to_end(long);
     }
-    values.pass(&copy.entry_guard(), otherwise, "ptx.fast");
+    if let Some(most) = copy.most_threads {
+        let small = otherwise.new_before("ptx.small");
+        builder.branch(is_small_launch(builder, most), small, otherwise);
+        builder.move_to_end(small);
+    }
+    values.pass(
+        &copy.entry_guard(),
+        copy.is_entry_unanimous(),
+        otherwise,
+        "ptx.fast",
+    );
     let mut frame = Frame {
         builder,
         region,
@@ -84,7 +94,7 @@ fn enter<'a>(
             }
         }));
     }
-    for &(_, stream) in &motion.checks {
+    for stream in (0..facts.streams.len()).filter(|&stream| motion.watches(stream)) {
         frame.spans.entry(stream).or_insert_with(|| {
             (
                 values.poly(&facts.spans[stream].low),
@@ -111,22 +121,24 @@ fn in_front_of_trace(region: &Region, copies: &[FastCopy], sealer: &Sealer) {
     let mut ends = Vec::new();
     for copy in copies {
         let otherwise = slow.new_before("ptx.otherwise");
-        let (frame, starts) = enter(
-            &builder,
-            &mut Evaluator::new(&builder, copy.facts()),
-            region,
-            copy,
-            sealer,
-            otherwise,
-        );
-        let batch = &copy.versions[0].stages[0].batch;
-        let mut emitter = Emitter::new(&frame, starts);
-        emitter.load_all(batch, &HashMap::new());
-        emitter.run(1, Copies::new(), otherwise);
-        emitter.store_all(batch);
-        ends.push((builder.block(), emitter.iterations.remove(0)));
-        builder.jump(join);
-        builder.move_to_end(otherwise);
+        let mut values = Evaluator::new(&builder, copy.facts());
+        let (frame, starts) = enter(&builder, &mut values, region, copy, sealer, otherwise);
+        for version in &copy.versions {
+            let other = values.choose(copy, version, otherwise);
+            let (batch, mut emitter) = (
+                &version.stages[0].batch,
+                Emitter::new(&frame, starts.clone()),
+            );
+            emitter.run(batch, Copies::new(), otherwise);
+            emitter.store_all(batch);
+            ends.push((builder.block(), emitter.iterations.remove(0)));
+            builder.jump(join);
+            builder.move_to_end(other.unwrap_or(otherwise));
+        }
+        if builder.block() != otherwise {
+            builder.jump(otherwise);
+            builder.move_to_end(otherwise);
+        }
     }
     builder.jump(slow);
     for &original in region
@@ -156,7 +168,7 @@ fn in_front_of_loop(region: &Region, copies: &[FastCopy], cycle: Cycle, sealer: 
         .phis()
         .map(|phi| (phi, variable(entering(phi))))
         .collect();
-    let turn = region.assumed.iter().find(|turn| turn.block == cycle.latch);
+    let turn = region.turn_at(cycle.latch);
     let exit = turn.and_then(|_| {
         cycle
             .latch

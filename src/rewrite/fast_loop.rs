@@ -3,19 +3,14 @@
 //! A counter holds the iterations that are sure to run to their end, and a batch runs only while
 //! enough remain. All state is in variables, which `mem2reg` later turns into phis.
 
-use std::collections::HashMap;
-
 use indexmap::IndexMap;
 
-use super::batch::{Emitter, Frame, Slot, copy_of, slots};
-use super::guard::{Evaluator, all};
+use super::batch::{Emitter, Frame, Slot, slots};
+use super::cursors::Cursors;
+use super::guard::Evaluator;
 use crate::analysis::region::Cycle;
 use crate::analysis::rounding::Strength;
-use crate::analysis::streams::Position;
 use crate::llvm::{Block, Builder, IntPredicate, Op, Value};
-use crate::plan::schedule::batch::LoadKind;
-use crate::plan::schedule::{Role, Stage};
-use crate::plan::search::COPIED;
 
 pub const ROLLED: &str = "llvm.loop.unroll.disable";
 
@@ -48,15 +43,15 @@ pub struct Handover {
 
 /// One fast copy of a loop, from the point where its guard has passed.
 pub struct FastLoop<'a> {
-    frame: &'a Frame<'a>,
-    handover: &'a Handover,
-    count: Value,
-    /// Variables: the iterations that are sure to remain, and each stream's address.
-    left: Value,
-    pointers: Vec<Option<Value>>,
+    pub(super) frame: &'a Frame<'a>,
+    pub(super) handover: &'a Handover,
+    pub(super) count: Value,
+    /// The variable with the iterations that are sure to remain.
+    pub(super) left: Value,
+    pub(super) cursors: Cursors,
     /// The variables that stand for memory during the loop.
-    promoted: IndexMap<Slot, Value>,
-    flush: Block,
+    pub(super) promoted: IndexMap<Slot, Value>,
+    pub(super) flush: Block,
 }
 
 impl<'a> FastLoop<'a> {
@@ -73,7 +68,7 @@ impl<'a> FastLoop<'a> {
             values.poly(&frame.copy.facts().trips.count),
             builder.module.integer_type(32),
         );
-        let pointers = starts.iter().map(|start| start.map(variable)).collect();
+        let cursors = Cursors::new(frame, values, &starts);
         for &(phi, variable) in &handover.phis {
             if frame.copy.licence.seams.entries.contains(&phi) {
                 let first = builder.get(variable);
@@ -83,7 +78,7 @@ impl<'a> FastLoop<'a> {
             }
         }
         let mut emitter = Emitter::new(frame, starts);
-        emitter.load_all(kept, &HashMap::new());
+        emitter.load_where(kept, |_| true);
         let mut promoted: IndexMap<Slot, Value> = kept
             .loads
             .iter()
@@ -109,21 +104,15 @@ impl<'a> FastLoop<'a> {
             handover,
             count,
             left: variable(count),
-            pointers,
+            cursors,
             promoted,
             flush: frame.layout_end.new_before("ptx.flush"),
         }
     }
 
-    fn emitter(&self) -> Emitter<'a> {
+    pub(super) fn emitter(&self) -> Emitter<'a> {
         let builder = self.frame.builder;
-        let mut emitter = Emitter::new(
-            self.frame,
-            self.pointers
-                .iter()
-                .map(|pointer| pointer.map(|variable| builder.get(variable)))
-                .collect(),
-        );
+        let mut emitter = Emitter::new(self.frame, self.cursors.pointers(self.frame));
         emitter.known = self
             .promoted
             .iter()
@@ -139,16 +128,15 @@ impl<'a> FastLoop<'a> {
             layout_end,
             ..
         } = *self.frame;
-        let versions = &copy.versions;
-        for (index, version) in versions.iter().enumerate() {
-            let other =
-                (index + 1 < versions.len()).then(|| self.flush.new_before("ptx.unaligned"));
-            other
-                .into_iter()
-                .for_each(|other| values.pass(&version.guard, other, "ptx.aligned"));
+        for version in &copy.versions {
+            let other = values.choose(copy, version, self.flush);
             version.stages.iter().for_each(|stage| self.stage(stage));
             builder.jump(self.flush);
             builder.move_to_end(other.unwrap_or(self.flush));
+        }
+        if builder.block() != self.flush {
+            builder.jump(self.flush);
+            builder.move_to_end(self.flush);
         }
         if !copy.promoted.stores.is_empty() {
             // Before the first batch, a value that is only ever stored has none.
@@ -162,140 +150,5 @@ impl<'a> FastLoop<'a> {
             self.emitter().store_all(&copy.promoted);
         }
         builder.jump(self.handover.leave);
-    }
-
-    /// Repeats a batch for as long as it fits.
-    fn stage(
-        &self,
-        Stage {
-            role,
-            reserve,
-            batch,
-        }: &Stage,
-    ) {
-        let Frame {
-            builder,
-            copy,
-            layout_end,
-            ..
-        } = *self.frame;
-        let Handover {
-            cycle,
-            phis,
-            outcomes,
-            ..
-        } = self.handover;
-        let number = |value: i64| self.count.ty().constant(value);
-        let fits = || {
-            builder.compare(
-                IntPredicate::SGE,
-                builder.get(self.left),
-                number(batch.interleave + reserve),
-            )
-        };
-        let [first, body, after] =
-            ["ptx.first", "ptx.batch", "ptx.after"].map(|name| layout_end.new_before(name));
-        builder.branch(fits(), first, after);
-
-        builder.move_to_end(first);
-        let mut emitter = self.emitter();
-        let mut carried = Vec::new();
-        for (index, load) in batch.loads.iter().enumerate() {
-            let LoadKind::Carried(source) = load.kind else {
-                continue;
-            };
-            let source = slots(&batch.loads[source].at)
-                .next()
-                .expect("a piece has cells");
-            let variable = builder.variable(source.2);
-            builder.set(
-                variable,
-                emitter
-                    .load(load)
-                    .cut(builder, load.at.piece.offset, source.2),
-            );
-            carried.push((index, variable, source));
-        }
-        builder.jump(body);
-
-        builder.move_to_end(body);
-        if let Some(distance @ 1..) = batch.loads.iter().map(|load| load.prefetch).max() {
-            let [ahead, loads] = ["ptx.prefetch", "ptx.loads"].map(|name| after.new_before(name));
-            builder.branch(
-                builder.compare(
-                    IntPredicate::SGE,
-                    builder.get(self.left),
-                    number((distance + 1) * batch.interleave),
-                ),
-                ahead,
-                loads,
-            );
-            builder.move_to_end(ahead);
-            self.emitter().prefetch(batch);
-            builder.jump(loads);
-            builder.move_to_end(loads);
-        }
-        let mut emitter = self.emitter();
-        emitter.load_all(
-            batch,
-            &carried
-                .iter()
-                .map(|&(index, variable, _)| (index, builder.get(variable)))
-                .collect(),
-        );
-
-        emitter.run(
-            batch.interleave,
-            phis.iter()
-                .map(|&(phi, variable)| (phi, builder.get(variable)))
-                .collect(),
-            self.flush,
-        );
-        emitter.store_all(batch);
-
-        builder.locate(cycle.latch.terminator());
-        let last = emitter.iterations.pop().expect("a batch has an iteration");
-        let next = phis
-            .iter()
-            .filter_map(|&(phi, variable)| Some((phi.incoming_from(cycle.latch)?, variable)));
-        for (value, variable) in
-            next.chain(outcomes.iter().map(|(&value, &variable)| (value, variable)))
-        {
-            builder.set(variable, copy_of(&last, value));
-        }
-        self.promoted
-            .iter()
-            .for_each(|(slot, &variable)| builder.set(variable, emitter.known[slot]));
-        carried
-            .iter()
-            .for_each(|&(_, variable, source)| builder.set(variable, emitter.loaded(source)));
-        for (stream, variable) in self
-            .pointers
-            .iter()
-            .enumerate()
-            .filter_map(|(stream, variable)| Some((stream, (*variable)?)))
-        {
-            let ahead = copy.facts().streams[stream]
-                .advance(Position { lane: 0, offset: 0 }, batch.interleave);
-            builder.set(variable, emitter.pointer(stream, ahead));
-        }
-        builder.set(
-            self.left,
-            builder.binary(Op::Sub, builder.get(self.left), number(batch.interleave)),
-        );
-        let done = builder.binary(Op::Sub, self.count, builder.get(self.left));
-        let is_wanted = match *role {
-            Role::LeadIn(until) => Some(builder.compare(IntPredicate::SLT, done, number(until))),
-            _ => None,
-        };
-        builder.branch(
-            all(builder, is_wanted.into_iter().chain([fits()])),
-            body,
-            after,
-        );
-        [COPIED, ROLLED]
-            .into_iter()
-            .for_each(|name| builder.block().add_loop_attribute(name));
-        builder.move_to_end(after);
     }
 }

@@ -5,11 +5,14 @@
 
 use std::collections::HashMap;
 
+use super::warp;
 use crate::analysis::atoms::Atom;
 use crate::analysis::poly::{AtomId, Poly};
 use crate::llvm::{Block, Builder, IntPredicate, Op, Value, space};
 use crate::plan::legality::facts::Facts;
 use crate::plan::legality::guard::{Guard, Test};
+use crate::plan::schedule::Version;
+use crate::plan::versioning::FastCopy;
 
 /// Remembers what it has emitted, so each call must be at a point that the earlier ones dominate.
 pub struct Evaluator<'a> {
@@ -34,6 +37,24 @@ pub fn all(builder: &Builder, conditions: impl IntoIterator<Item = Value>) -> Va
         .into_iter()
         .reduce(|a, b| builder.binary(Op::And, a, b))
         .unwrap_or(builder.boolean(true))
+}
+
+/// Whether the launch has at most this many threads. A product that wraps only misjudges its size.
+pub fn is_small_launch(builder: &Builder, most_threads: i64) -> Value {
+    let word = builder.module.integer_type(32);
+    let product = |register: &str| {
+        let read = |axis: &str| {
+            builder.intrinsic(
+                &format!("llvm.nvvm.read.ptx.sreg.{register}.{axis}"),
+                word,
+                &[],
+            )
+        };
+        let plane = builder.binary(Op::Mul, read("x"), read("y"));
+        builder.binary(Op::Mul, plane, read("z"))
+    };
+    let threads = builder.binary(Op::Mul, product("nctaid"), product("ntid"));
+    builder.compare(IntPredicate::ULE, threads, word.constant(most_threads))
 }
 
 impl<'a> Evaluator<'a> {
@@ -98,12 +119,9 @@ impl<'a> Evaluator<'a> {
             builder.module.integer_type(32),
             builder.module.integer_type(64),
         );
-        let fits_a_word = |a: &Poly, b: &Poly, low: i64| {
-            [a, b].iter().all(|poly| {
-                atoms
-                    .bounds(poly)
-                    .is_some_and(|known| low <= known.0 && known.1 <= i32::MAX.into())
-            })
+        let is_within = |poly: &Poly, low: i64, high: u32| {
+            let known = atoms.bounds(poly);
+            known.is_some_and(|known| low <= known.0 && known.1 <= high.into())
         };
         let made = match atoms.get(id) {
             &Atom::Signed(value) => builder.cast(Op::SExt, self.frozen(value), long),
@@ -114,7 +132,10 @@ impl<'a> Evaluator<'a> {
                 builder.cast(Op::ZExt, builder.intrinsic(&name, word, &[]), long)
             }
             atom @ (Atom::Min(a, b) | Atom::Max(a, b)) => {
-                let ty = if fits_a_word(a, b, i32::MIN.into()) {
+                let ty = if [a, b]
+                    .iter()
+                    .all(|poly| is_within(poly, i32::MIN.into(), i32::MAX as u32))
+                {
                     word
                 } else {
                     long
@@ -129,6 +150,15 @@ impl<'a> Evaluator<'a> {
                 );
                 let operands = [a, b].map(|poly| builder.cast(Op::Trunc, self.poly(poly), ty));
                 builder.cast(Op::SExt, builder.intrinsic(&name, ty, &operands), long)
+            }
+            Atom::Quotient(dividend, divisor)
+                if divisor.as_constant().is_none()
+                    && is_within(dividend, 0, u32::MAX)
+                    && is_within(divisor, 1, u32::MAX) =>
+            {
+                let [dividend, divisor] =
+                    [dividend, divisor].map(|poly| builder.cast(Op::Trunc, self.poly(poly), word));
+                builder.cast(Op::ZExt, builder.binary(Op::UDiv, dividend, divisor), long)
             }
             Atom::Quotient(dividend, divisor) => {
                 let (dividend, mut divisor) = (self.poly(dividend), self.poly(divisor));
@@ -188,11 +218,28 @@ impl<'a> Evaluator<'a> {
         all(builder, polys.iter().map(&mut test).collect::<Vec<_>>())
     }
 
-    /// Goes on in a new block of this name if the guard passes.
-    pub fn pass(&mut self, guard: &Guard, otherwise: Block, name: &str) {
-        let passed = otherwise.new_before(name);
-        self.builder.branch(self.guard(guard), passed, otherwise);
-        self.builder.move_to_end(passed);
+    /// Goes on in a new block of this name if the guard passes, in this lane or in all that are active.
+    pub fn pass(&mut self, guard: &Guard, is_unanimous: bool, otherwise: Block, name: &str) {
+        let (builder, passed) = (self.builder, otherwise.new_before(name));
+        let mut passes = self.guard(guard);
+        if is_unanimous {
+            passes = warp::all(builder, warp::active(builder), passes);
+        }
+        builder.branch(passes, passed, otherwise);
+        builder.move_to_end(passed);
+    }
+
+    /// Tests what a version needs beyond its copy's entry, and returns the block for its failure, which
+    /// stands in front of `end`. Only the last version may need nothing.
+    pub fn choose(&mut self, copy: &FastCopy, version: &Version, end: Block) -> Option<Block> {
+        let is_last = copy
+            .versions
+            .last()
+            .is_some_and(|last| std::ptr::eq(last, version));
+        let is_tested = copy.versions.len() == 1 || is_last && version.guard.is_empty();
+        let other = (!is_tested).then(|| end.new_before("ptx.unaligned"))?;
+        self.pass(&version.guard, version.is_unanimous, other, "ptx.aligned");
+        Some(other)
     }
 
     /// Whether all tests pass.
@@ -267,18 +314,20 @@ impl<'a> Evaluator<'a> {
         all(builder, passes)
     }
 
+    /// The pointer that a stream is derived from, and the bytes from there to its start.
+    pub fn base_and_distance(&mut self, stream: usize) -> Option<(Value, Value)> {
+        let (base, distance) = self.facts.base_and_distance(stream)?;
+        Some((self.value(base), self.poly(&distance)))
+    }
+
     /// The address of a stream in its first iteration.
     pub fn start_of(&mut self, stream: usize) -> Value {
-        let (builder, stream) = (self.builder, &self.facts.streams[stream]);
-        let is_base = |&id: &AtomId| matches!(*self.facts.atoms.get(id), Atom::Pointer(pointer) if Some(pointer) == stream.base);
-        match stream.base.zip(stream.start.atoms().find(is_base)) {
-            Some((base, id)) => builder.offset(
-                self.value(base),
-                self.poly(&(&stream.start - &Poly::atom(id))),
-            ),
+        let builder = self.builder;
+        match self.base_and_distance(stream) {
+            Some((base, distance)) => builder.offset(base, distance),
             None => builder.cast(
                 Op::IntToPtr,
-                self.poly(&stream.start),
+                self.poly(&self.facts.streams[stream].start),
                 builder.module.pointer_type(space::GENERIC),
             ),
         }

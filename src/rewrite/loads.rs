@@ -76,3 +76,13 @@ pub fn add_hint(load: Value, hint: Hint) {
         load.erase();
     }
 }
+
+/// Has L2 fetch the line at an address in global memory.
+pub(super) fn prefetch(builder: &Builder, pointer: Value) {
+    builder.assembly(
+        "prefetch.global.L2 [$0];",
+        "l",
+        builder.module.void_type(),
+        &[pointer],
+    );
+}

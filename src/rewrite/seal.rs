@@ -25,6 +25,11 @@ fn number_of(instruction: Value) -> Option<i64> {
         .then(|| instruction.operand(1).as_integer())?
 }
 
+/// A zero that ptxas takes for unknown.
+pub(super) fn hidden_zero(builder: &Builder) -> Value {
+    builder.pure_assembly(HIDDEN_ZERO, "=r", builder.module.integer_type(32), &[])
+}
+
 impl Sealer {
     pub fn new(function: Function) -> Sealer {
         let last = function.instructions().filter_map(number_of).max();
@@ -73,7 +78,7 @@ impl Sealer {
         let word = module.integer_type(8 * bytes as u32);
         let mut bits = builder.cast(Op::BitCast, value, word);
         if strength == Strength::Hard {
-            let zero = builder.pure_assembly(HIDDEN_ZERO, "=r", module.integer_type(32), &[]);
+            let zero = hidden_zero(builder);
             let fitted = builder.cast(if bytes < 4 { Op::Trunc } else { Op::ZExt }, zero, word);
             bits = builder.binary(Op::Or, bits, fitted);
         }

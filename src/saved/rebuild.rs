@@ -14,7 +14,7 @@ use crate::launch::FactsFile;
 use crate::llvm::tool::{Machine, Unit, set_flags};
 use crate::llvm::{Function, Value};
 use crate::options::{Ptxas, Settings};
-use crate::plan::choices::Choices;
+use crate::plan::file::PlanFile;
 use crate::{Error, Kernel};
 
 /// What LLVM's pipelines run after the plugin.
@@ -100,7 +100,7 @@ impl<'a> Rebuilder<'a> {
         entries.insert(kernel.symbol.clone(), own);
         let entries = toml::to_string(&Entries { kernel: entries });
         let entries = entries.map_err(|error| Error::Plan(error.to_string()))?;
-        let plan = Choices::parse(&format!("{}{entries}", Choices::default()));
+        let plan = PlanFile::parse(&format!("{}{entries}", PlanFile::default()));
         let plan = plan.map_err(Error::Plan)?;
         let request = Request {
             settings: &self.settings,

@@ -7,7 +7,9 @@ use toml_edit::{DocumentMut, Item};
 
 use crate::files;
 
-const VERSION: i64 = 1;
+const VERSION: i64 = 2;
+/// A plan with no other keys has version 1, which earlier releases read too.
+const FIRST_KEYS: [&str; 4] = ["optimize", "guard", "depth", "argument"];
 const KERNELS: &str = "kernel";
 
 /// What a plan is to say about one kernel.
@@ -41,9 +43,11 @@ fn existing(path: &Path) -> Result<Option<DocumentMut>> {
             return Ok(None);
         }
         ensure!(
-            plan.get("version").and_then(Item::as_integer) == Some(VERSION)
-                && plan.get(KERNELS).is_none_or(Item::is_table_like),
-            "it is not a plan of version {VERSION}"
+            matches!(
+                plan.get("version").and_then(Item::as_integer),
+                Some(1..=VERSION)
+            ) && plan.get(KERNELS).is_none_or(Item::is_table_like),
+            "it is not a plan of version 1 or {VERSION}"
         );
         Ok(Some(plan))
     };
@@ -72,7 +76,7 @@ fn choices(table: &Table) -> Result<(String, toml_edit::Table)> {
 /// `card` names the GPU in a new plan's first line.
 pub fn merge(path: &Path, card: &str, tables: impl IntoIterator<Item = Table>) -> Result<()> {
     let heading = line(&format!("Written by ptx-load-opt tune, on {card}."));
-    let new = || Ok(format!("{heading}version = {VERSION}\n").parse()?);
+    let new = || Ok(format!("{heading}version = 1\n").parse()?);
     let mut plan: DocumentMut = existing(path)?.map_or_else(new, anyhow::Ok)?;
     let kernels = plan.remove(KERNELS).and_then(|old| old.into_table().ok());
     let mut kernels = kernels.unwrap_or_default();
@@ -84,6 +88,15 @@ pub fn merge(path: &Path, card: &str, tables: impl IntoIterator<Item = Table>) -
             kernels.remove(&key);
             kernels.insert(&key, Item::Table(choices));
         }
+    }
+    let entries = kernels
+        .iter()
+        .filter_map(|(_, entry)| entry.as_table_like());
+    if entries
+        .flat_map(|entry| entry.iter())
+        .any(|(key, _)| !FIRST_KEYS.contains(&key))
+    {
+        plan["version"] = toml_edit::value(VERSION);
     }
     plan.insert(KERNELS, Item::Table(kernels));
     files::write(path, plan.to_string().as_bytes())

@@ -68,5 +68,5 @@ pub(crate) fn seal_in_place_of_memory(stored: Value, loads: &[Value]) -> Option<
 
 /// A sum whose rounding a copy might change.
 pub fn disturbed(region: &Region, streams: &[Stream], fusions: &LoneProducts) -> Option<Value> {
-    seams::find(region, streams, fusions, false).err()
+    seams::find(region, streams, fusions, false, false).err()
 }

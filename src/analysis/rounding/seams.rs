@@ -38,6 +38,8 @@ struct Finder<'a> {
     fusions: &'a Fusions,
     /// Whether the loop's length is a constant, so that the copy may end up as no loop.
     is_counted: bool,
+    /// Whether the copy has branches of its own between its iterations.
+    adds_blocks: bool,
     seams: Seams,
 }
 
@@ -47,6 +49,7 @@ pub(crate) fn find(
     streams: &[Stream],
     fusions: &Fusions,
     is_counted: bool,
+    adds_blocks: bool,
 ) -> Result<Seams, Value> {
     let mut finder = Finder {
         region,
@@ -61,6 +64,7 @@ pub(crate) fn find(
             .collect(),
         fusions,
         is_counted,
+        adds_blocks,
         seams: Seams::default(),
     };
     finder.check_cuts()?;
@@ -161,7 +165,7 @@ impl Finder<'_> {
             })
         };
         let is_needed = |&at: &Value| match at.op() {
-            Op::Br => region.assumed.iter().all(|turn| turn.block != at.block()),
+            Op::Br | Op::Switch => region.turn_at(at.block()).is_none(),
             Op::Store => !is_overwritten(at),
             _ if region.cycle.is_none() && at.users().any(|user| !self.is_inside(user)) => true,
             // The next iteration's accumulator, which the loop hands on.
@@ -328,7 +332,7 @@ impl Finder<'_> {
     /// In a batch, a product may equal one of another iteration. That matters if its uses do, or if
     /// the other may be in an earlier block.
     fn seal_product(&mut self, at: Value) {
-        let has_blocks = || self.region.has_conditional_blocks();
+        let has_blocks = || self.adds_blocks || self.region.has_conditional_blocks();
         let is_at_risk = !self.fusions.of_product(at).is_empty()
             && (self.fusions.is_sensitive(at) || has_blocks());
         if is_at_risk || may_share_reciprocal(at) {

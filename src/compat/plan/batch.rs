@@ -1,11 +1,12 @@
+use super::motion::Motion;
 use super::survey::Survey;
 use crate::analysis::streams::Position;
 use crate::plan::legality::hints::Hint;
-use crate::plan::legality::motion::Motion;
 pub use crate::plan::legality::neighbours::{VECTOR, can_realign as can_shift};
 use crate::plan::legality::pieces::{Aligned, Piece};
 use crate::plan::legality::tags;
 use crate::plan::schedule::batch::{self as current, Load, LoadKind, Manner};
+use crate::plan::schedule::prefetches::{Lead, Prefetch};
 use crate::plan::schedule::{Role, Stage};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,15 +43,19 @@ impl Transfer {
         }
     }
 
-    fn of_load(load: &Load) -> Transfer {
+    fn of_load(batch: &current::Batch, load: &Load) -> Transfer {
+        let own = batch
+            .prefetches
+            .iter()
+            .find(|each| each.stream == load.at.stream);
         Transfer {
-            is_shifted: load.is_realigned(),
+            is_shifted: load.is_window(),
             carried_from: match load.kind {
                 LoadKind::Carried(source) => Some(source),
                 _ => None,
             },
             hint: load.hint,
-            prefetch: load.prefetch,
+            prefetch: own.map_or(0, |each| each.lead.batches),
             ..Transfer::of_store(&load.at)
         }
     }
@@ -68,7 +73,8 @@ impl Transfer {
             },
             marking: tags::of_piece(&self.piece, tagged.get(self.stream) == Some(&true)),
             hint: self.hint,
-            prefetch: self.prefetch,
+            hands_on: false,
+            is_pipelined: false,
         }
     }
 
@@ -104,7 +110,7 @@ impl Batch {
             })
         };
         let (module, facts) = (survey.memory.function.module(), survey.facts());
-        let batch = current::Batch::new(module, (&facts, motion), manner, &[], depth);
+        let batch = current::Batch::new(module, (&facts, &motion.current()), manner, &[], depth);
         Batch {
             reserve: batch.reach(&facts),
             ..Batch::of(&batch)
@@ -114,7 +120,11 @@ impl Batch {
     pub(super) fn of(batch: &current::Batch) -> Batch {
         Batch {
             depth: batch.interleave,
-            loads: batch.loads.iter().map(Transfer::of_load).collect(),
+            loads: batch
+                .loads
+                .iter()
+                .map(|load| Transfer::of_load(batch, load))
+                .collect(),
             stores: batch.stores.iter().map(Transfer::of_store).collect(),
             ..Batch::default()
         }
@@ -140,6 +150,17 @@ impl Batch {
                 .stores
                 .iter()
                 .map(|store| store.current(&[]).at)
+                .collect(),
+            prefetches: (self.loads.iter().filter(|load| load.prefetch > 0))
+                .map(|load| Prefetch {
+                    stream: load.stream,
+                    at: load.position(load.piece.offset),
+                    lead: Lead {
+                        batches: load.prefetch,
+                        spread: 1,
+                        most_threads: None,
+                    },
+                })
                 .collect(),
             ..current::Batch::default()
         }

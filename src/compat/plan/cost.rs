@@ -1,10 +1,10 @@
 use super::batch::Batch;
+use super::motion::Motion;
 use super::survey::Survey;
 use crate::analysis::poly::Poly;
 use crate::analysis::streams::Stream;
 pub use crate::plan::cost::estimate::trace_pays;
 use crate::plan::cost::model::Model;
-use crate::plan::legality::motion::Motion;
 use crate::plan::room::LAUNCHABLE_REGISTERS;
 pub use crate::plan::schedule::outline::SECTOR;
 
@@ -41,19 +41,21 @@ pub fn depth(
     is_roomy: bool,
 ) -> i64 {
     survey.ask(|it| {
-        it.best_aligned(
-            motion,
-            &sample.current(&[]),
-            peak,
-            is_roomy,
-            &mut Vec::new(),
-        )
-        .interleave
+        let (motion, sample) = (&motion.current(), &sample.current(&[]));
+        let allowed = it.budget(motion, sample, peak, is_roomy);
+        it.best_aligned(motion, sample, allowed, |_| Ok(()), &mut Vec::new())
+            .interleave
     })
 }
 
 pub fn added_words(survey: &Survey<'_>, motion: &Motion, resident: &Batch, batch: &Batch) -> i64 {
-    survey.ask(|it| it.added_words(motion, &resident.current(&[]), &batch.current(&[])))
+    survey.ask(|it| {
+        it.added_words(
+            &motion.current(),
+            &resident.current(&[]),
+            &batch.current(&[]),
+        )
+    })
 }
 
 pub fn unrolling(survey: &Survey<'_>) -> i64 {
@@ -88,7 +90,7 @@ pub fn unaligned_batch_fits(
     is_roomy: bool,
 ) -> bool {
     survey.ask(|it| {
-        taken + it.misaligned_words(motion, &batch.current(&[]))
+        taken + it.misaligned_words(&motion.current(), &batch.current(&[]))
             <= it.model.misaligned_words(is_roomy)
     })
 }
@@ -98,15 +100,21 @@ pub fn unaligned_version_pays(survey: &Survey<'_>) -> bool {
 }
 
 pub fn loop_pays(survey: &Survey<'_>, motion: &Motion, resident: &Batch, batch: &Batch) -> bool {
-    survey.ask(|it| it.loop_pays(motion, &resident.current(&[]), &batch.current(&[])))
+    survey.ask(|it| {
+        it.loop_pays(
+            &motion.current(),
+            &resident.current(&[]),
+            &batch.current(&[]),
+        )
+    })
 }
 
 pub fn waits(survey: &Survey<'_>, motion: &Motion) -> usize {
-    survey.ask(|it| it.waits(motion))
+    survey.ask(|it| it.waits(&motion.current()))
 }
 
 pub fn tag_tests(survey: &Survey<'_>, motion: &Motion) -> usize {
-    survey.ask(|it| it.spare_tests(motion))
+    survey.ask(|it| it.spare_tests(&motion.current()))
 }
 
 pub fn needs_whole_sectors(survey: &Survey<'_>, index: usize) -> Option<Poly> {
@@ -114,7 +122,7 @@ pub fn needs_whole_sectors(survey: &Survey<'_>, index: usize) -> Option<Poly> {
 }
 
 pub fn wants_twin(survey: &Survey<'_>, motion: &Motion) -> bool {
-    survey.ask(|it| it.wants_remainder_loop(motion))
+    survey.ask(|it| it.wants_remainder_loop(&motion.current()))
 }
 
 pub fn is_streamed(survey: &Survey<'_>, stream: usize) -> bool {

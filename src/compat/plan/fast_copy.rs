@@ -1,6 +1,7 @@
 use std::rc::Rc;
 
 use super::batch::Batch;
+use super::motion::Motion;
 use super::refusal::Refusal;
 use super::survey::{Context, Survey};
 use super::versions::{Version, Widths};
@@ -14,7 +15,6 @@ use crate::llvm::Value;
 use crate::plan::legality::facts::{Facts, Premises, places};
 use crate::plan::legality::guard::{Guard, Span};
 use crate::plan::legality::licence::Licence;
-use crate::plan::legality::motion::Motion;
 use crate::plan::legality::trips::Trips;
 use crate::plan::room::Bound;
 use crate::plan::schedule::batch::issue_order;
@@ -66,6 +66,7 @@ impl Plan {
         };
         let version = |old: &Version| schedule::Version {
             guard: old.guard.clone(),
+            is_unanimous: false,
             stages: old.batches.iter().map(stage).collect(),
         };
         let fusions = Fusions::find(facts.region.instructions[0].function());
@@ -73,17 +74,20 @@ impl Plan {
         Current {
             outline,
             screen: self.screen.clone(),
+            most_threads: None,
+            is_unanimous: false,
             guard: self.guard.clone(),
             tagged: self.tagged.clone(),
             promoted: batch(&self.resident),
             versions: self.versions.iter().map(version).collect(),
             wants_remainder_loop: self.wants_twin,
             bound: self.bound,
+            fits_room: true,
             pays,
             lost: Vec::new(),
             licence: Licence {
-                motion: self.motion.clone(),
-                seams: seams::find(&facts.region, &facts.streams, &fusions, is_counted)
+                motion: self.motion.current(),
+                seams: seams::find(&facts.region, &facts.streams, &fusions, is_counted, false)
                     .unwrap_or_default(),
                 guard: self.guard.clone(),
                 entry: self.is_long.clone(),
@@ -99,6 +103,7 @@ impl FastCopy {
     pub(crate) fn current(&self, region: &Region) -> Current {
         let facts = Facts {
             region: Rc::new(region.clone()),
+            is_in_kernel: false,
             constants: Vec::new(),
             atoms: self.atoms.clone(),
             recipes: self.recipes.clone(),
@@ -106,6 +111,7 @@ impl FastCopy {
             trips: Trips::counted(self.count.clone()),
             streams: self.streams.clone(),
             loose: Vec::new(),
+            orderings: Vec::new(),
             exact: Vec::new(),
             spans: self.spans.clone(),
             bounded: Vec::new(),
@@ -140,7 +146,7 @@ impl<'m> Draft<'m> {
             widths: Widths::all(&survey),
             survey,
             plan: Plan {
-                motion: copy.motion().clone(),
+                motion: Motion::of(copy.motion()),
                 screen: copy.screen.clone(),
                 bound: copy.bound,
                 wants_twin: copy.wants_remainder_loop,

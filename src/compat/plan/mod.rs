@@ -8,6 +8,7 @@ pub mod batch;
 pub mod cost;
 pub mod explain;
 pub mod fast_copy;
+pub mod motion;
 pub mod refusal;
 pub mod registers;
 pub mod survey;
@@ -42,21 +43,6 @@ pub mod pieces {
 
 pub mod trips {
     pub use crate::plan::legality::trips::Trips;
-}
-
-pub mod motion {
-    use super::survey::Survey;
-    pub use crate::plan::legality::motion::Motion;
-    use crate::plan::legality::motion::{Wishes, grant};
-
-    pub fn decide(survey: &Survey<'_>, hoisted: Vec<bool>, sunk: Vec<bool>) -> Motion {
-        grant(
-            survey.memory,
-            survey.policy,
-            &survey.facts(),
-            Wishes { hoisted, sunk },
-        )
-    }
 }
 
 pub mod regions {

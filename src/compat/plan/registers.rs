@@ -17,7 +17,7 @@ pub struct Registers {
 
 impl Registers {
     pub fn new(memory: &Memory<'_>, limit: Option<i64>) -> Registers {
-        let model = Model::of(Target::of(memory.function));
+        let model = Model::of(Target::of(memory.function)).with(Switches::none());
         let current = Current::new(&model, memory, limit);
         Registers {
             model,

@@ -22,6 +22,7 @@ use crate::plan::legality::guard::{Guard, Span};
 use crate::plan::legality::trips::Trips;
 use crate::plan::policy::Policy;
 use crate::plan::schedule::outline::{Outline, Subject};
+use crate::plan::switches::Switches;
 use crate::plan::versioning::Planner;
 
 pub struct Context<'m> {
@@ -92,8 +93,8 @@ impl<'m> Survey<'m> {
         premises: &Premises,
     ) -> Result<Survey<'m>, Refusal> {
         let Context { memory, policy, .. } = *context;
-        let mut facts =
-            Facts::new(memory, policy, &Rc::new(region.clone()), premises).map_err(Refusal::of)?;
+        let mut facts = Facts::new(memory, policy, &Rc::new(region.clone()), premises, false)
+            .map_err(Refusal::of)?;
         let outline = Outline::new(memory, policy, &context.divergent, &mut facts);
         Ok(Survey::of(context, region, &facts, &outline))
     }
@@ -142,7 +143,7 @@ impl<'m> Survey<'m> {
 
     pub(super) fn ask<T>(&self, question: impl FnOnce(Estimate<'_>) -> T) -> T {
         question(Estimate {
-            model: &Model::of(self.policy.target),
+            model: &Model::of(self.policy.target).with(Switches::none()),
             subject: Subject {
                 memory: self.memory,
                 policy: self.policy,

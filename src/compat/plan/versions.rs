@@ -1,4 +1,5 @@
 use super::batch::Batch;
+use super::motion::Motion;
 use super::registers::Registers;
 use super::survey::{Context, Survey};
 use crate::analysis::given::Source;
@@ -7,7 +8,6 @@ use crate::plan::cost::pick::Picker;
 use crate::plan::legality::alignment::Proved;
 use crate::plan::legality::facts::Facts;
 use crate::plan::legality::guard::Guard;
-use crate::plan::legality::motion::Motion;
 use crate::plan::legality::pieces::Aligned;
 use crate::plan::schedule;
 use crate::plan::schedule::candidates::Candidate;
@@ -90,7 +90,7 @@ impl Layouts<'_> {
             };
             let layout = Layout {
                 subject,
-                motion: self.motion,
+                motion: &self.motion.current(),
                 tagged: &[],
             };
             question(
@@ -111,6 +111,7 @@ impl Layouts<'_> {
         self.ask(|estimate, layout| {
             let mut batch = layout.sample();
             estimate.hint(&mut batch);
+            estimate.prefetch(&mut batch, false);
             Batch::of(&batch)
         })
     }
@@ -120,7 +121,7 @@ impl Layouts<'_> {
             interleave: depth,
             ..Candidate::ONE_PASS
         };
-        self.ask(|estimate, layout| Version::of(&estimate.version(layout, candidate)))
+        self.ask(|estimate, layout| Version::of(&estimate.version(layout, candidate, None)))
     }
 
     pub fn of_loop(
@@ -131,13 +132,8 @@ impl Layouts<'_> {
         only_aligned: bool,
     ) -> (Vec<Version>, bool) {
         self.ask(|estimate, layout| {
-            let picker = Picker {
-                estimate,
-                layout,
-                registers: &registers.current,
-                promoted: &resident.current(&[]),
-                is_roomy,
-            };
+            let promoted = resident.current(&[]);
+            let picker = Picker::new(estimate, layout, &registers.current, &promoted, is_roomy);
             let versions = picker.of_loop(only_aligned, &mut Vec::new());
             let pays = versions.iter().any(|version| picker.pays(version));
             (versions.iter().map(Version::of).collect(), pays)

@@ -145,6 +145,16 @@ void ptxopt_drop_argument_claims(CallBase *Call) {
   Call->setAttributes(
       AttributeList::get(Call->getContext(), Claims.getFnAttrs(), Claims.getRetAttrs(), {}));
 }
+void ptxopt_drop_claims(Instruction *I) {
+#if LLVM_VERSION_MAJOR >= 17
+  I->dropUBImplyingAttrsAndMetadata();
+#else
+  I->dropUndefImplyingAttrsAndUnknownMetadata();
+#endif
+}
+Value *ptxopt_case_value(SwitchInst *Switch, unsigned Case) {
+  return (Switch->case_begin() + Case)->getCaseValue();
+}
 void ptxopt_copy_location(Instruction *To, Instruction *From) {
   To->setDebugLoc(From->getDebugLoc());
 }

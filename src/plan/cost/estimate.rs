@@ -1,12 +1,14 @@
 //! What a region costs and what a batch would gain.
 
+use std::collections::HashSet;
+
 use super::Loss;
 use super::model::Model;
-use crate::analysis::effects::is_marker;
+use crate::analysis::effects::{is_marker, special_register};
 use crate::analysis::pattern::Spread;
 use crate::analysis::poly::Poly;
 use crate::analysis::streams::Stream;
-use crate::llvm::{Op, Value};
+use crate::llvm::{Block, Op, Value};
 use crate::plan::legality::facts::Facts;
 use crate::plan::legality::motion::Motion;
 use crate::plan::schedule::Version;
@@ -19,8 +21,31 @@ pub(crate) struct Estimate<'a> {
     pub subject: Subject<'a>,
 }
 
+/// The registers that a batch fills before it uses any.
 pub(super) fn loaded_words(motion: &Motion, batch: &Batch) -> i64 {
-    batch.loads.iter().map(Load::words).sum::<i64>() + batch.interleave * motion.early.len() as i64
+    let words = |load: &Value| {
+        let bytes = load.function().module().store_size(load.ty());
+        bytes.unwrap_or(1).div_ceil(4) as i64
+    };
+    let early: i64 = motion.early.keys().map(words).sum();
+    let is_index = |load: &&Load| {
+        let access = load.at.piece.cells[0].access;
+        let is_spent = |user: Value| {
+            motion
+                .early
+                .values()
+                .any(|early| early.slice.contains(&user))
+        };
+        !load.is_pipelined && access.users().all(is_spent)
+    };
+    // A gathered value takes the register of its index.
+    let indices: i64 = batch.loads.iter().filter(is_index).map(Load::words).sum();
+    batch.loads.iter().map(Load::words).sum::<i64>() + (batch.interleave * early - indices).max(0)
+}
+
+/// Whether it divides integers by a variable.
+pub(super) fn is_division(at: Value) -> bool {
+    matches!(at.op(), Op::UDiv | Op::SDiv | Op::URem | Op::SRem) && !at.operand(1).is_constant()
 }
 
 /// Whether a trace pays that saves these accesses and waits. `scale_four` saves 6 and 3 for a few
@@ -32,6 +57,12 @@ pub fn trace_pays(saved: usize, waits: usize, tests: usize) -> bool {
 impl<'a> Estimate<'a> {
     pub fn facts(self) -> &'a Facts {
         self.subject.facts
+    }
+
+    /// Whether the plan file chooses a batch's size, and with it takes the risk of its registers.
+    pub fn is_chosen(self) -> bool {
+        self.subject.policy.choices.depth.is_some()
+            || self.model.switches.lanes().is_some_and(|lanes| lanes > 1)
     }
 
     pub fn rereads_rows(self) -> bool {
@@ -84,11 +115,70 @@ impl<'a> Estimate<'a> {
             .unwrap_or(self.model.least_iterations / self.unrolling())
     }
 
-    /// What is positive if a loop is long enough for this version. Fails if it never is.
-    pub fn screen(self, version: &Version) -> Result<Vec<Poly>, Loss> {
+    /// The most iterations that a loop is likely to have. One that strides by the block's size runs once
+    /// or twice if it covers a small table.
+    fn likely_trips(self) -> Option<i64> {
+        let (Subject { memory, facts, .. }, module) =
+            (self.subject, self.subject.memory.function.module());
+        let is_block_size = |id| {
+            facts.atoms.value(id).is_some_and(|value| {
+                let mut sources = std::iter::successors(Some(value), |at| {
+                    matches!(at.op(), Op::ZExt | Op::SExt).then(|| at.operand(0))
+                });
+                sources.any(|at| special_register(at, "ntid").is_some())
+            })
+        };
+        let (_, scale) = facts
+            .trips
+            .steps()
+            .filter_map(Poly::as_scaled_atom)
+            .find(|&(id, _)| is_block_size(id))?;
+        let elements = |at: &Value| {
+            let derived =
+                |at: &Value| matches!(at.op(), Op::Gep | Op::AddrSpaceCast).then(|| at.operand(0));
+            let pointer = at
+                .address()
+                .filter(|&pointer| facts.region.position(pointer).is_some())?;
+            let table = std::iter::successors(Some(pointer), derived)
+                .last()
+                .filter(|it| it.is_global_variable())?;
+            let is_filled = at.op() == Op::Store && !memory.may_be_global(pointer);
+            let bytes = module
+                .allocation_size(table.initializer()?.ty())
+                .filter(|_| is_filled)?;
+            i64::try_from(bytes.checked_div(module.store_size(at.accessed_type())?)?).ok()
+        };
+        let lengths = facts
+            .trips
+            .lengths()
+            .filter_map(|length| Some(facts.atoms.bounds(length)?.1));
+        let covered = lengths
+            .chain(facts.region.instructions.iter().filter_map(elements))
+            .min()?;
+        Some(covered / (scale.max(1).saturating_mul(self.model.usual_block)) + 1)
+    }
+
+    /// Whether a copy for small launches alone is worth its tests in the others. Those spend the loop's
+    /// time waiting for its loads. Loops in a nest, or that stride by the launch's size, are mostly short.
+    pub fn gains_when_small(self) -> bool {
+        self.work().0 <= self.model.hidden_work * self.unrolling() as usize
+            && !self.subject.is_nested()
+            && !self.facts().trips.has_runtime_step()
+    }
+
+    /// What is positive if a loop has at least `least` iterations, and is long enough for this version.
+    /// Fails if it seldom is.
+    pub fn screen(self, version: &Version, least: i64) -> Result<Vec<Poly>, Loss> {
         let Facts { atoms, trips, .. } = self.facts();
         let smallest = version.batches().last().map_or(1, |batch| batch.interleave);
-        let least = self.least_trips().max(smallest);
+        let least = self.least_trips().max(smallest).max(least);
+        let is_asked = self.subject.policy.choices.depth.is_some();
+        if self
+            .likely_trips()
+            .is_some_and(|likely| likely < least && !is_asked)
+        {
+            return Err(Loss::Short);
+        }
         match atoms.bounds(&trips.count) {
             Some((_, most)) if most < least => Err(Loss::Short),
             _ => Ok(trips.screen(atoms, least)),
@@ -161,40 +251,73 @@ impl<'a> Estimate<'a> {
             .all(|pattern| pattern.spread != Spread::Irregular)
     }
 
-    /// Whether each thread walks bytes from a start that it has loaded, as strings have them.
-    pub fn has_ragged_bytes(self) -> bool {
-        self.subject.streams().any(|stream| {
-            *self.subject.spread(stream) == Spread::Irregular
-                && self.facts().streams[stream].first().alignment() == 1
-        })
+    /// The blocks that seldom run: those that order memory or loop, and what leads only to or from them.
+    pub fn cold_blocks(self) -> HashSet<Block> {
+        let Facts {
+            region, orderings, ..
+        } = self.facts();
+        let mut cold: HashSet<Block> = orderings.iter().map(|at| at.block()).collect();
+        let optional = || {
+            region
+                .blocks()
+                .filter(|block| !region.always_runs(block.terminator()))
+        };
+        cold.extend(optional().filter(|&block| region.repeats(block)));
+        for block in optional().rev().chain(optional()) {
+            let is_cold = |blocks: &[Block]| blocks.iter().all(|each| cold.contains(each));
+            if is_cold(&region.targets(block)) || is_cold(region.entries(block)) {
+                cold.insert(block);
+            }
+        }
+        cold
     }
 
-    fn work(self) -> usize {
-        let of_instruction = |at: &Value| match at.op() {
-            Op::UDiv | Op::SDiv | Op::URem | Op::SRem if at.operand(1).as_integer().is_none() => {
-                self.model.division_work
-            }
-            _ => usize::from(!is_marker(*at)),
+    /// The instructions and the accesses of a typical iteration.
+    fn work(self) -> (usize, usize) {
+        let (facts, cold) = (self.facts(), self.cold_blocks());
+        let of_instruction = |&at: &Value| match is_division(at) {
+            true => self.model.division_work,
+            false => usize::from(!is_marker(at)),
         };
-        self.facts()
-            .region
-            .instructions
-            .iter()
-            .map(of_instruction)
-            .sum()
+        let warm = || {
+            facts
+                .region
+                .instructions
+                .iter()
+                .filter(|at| !cold.contains(&at.block()))
+        };
+        let is_access = |at: &&Value| facts.access(**at).is_some() || facts.loose.contains(at);
+        (
+            warm().map(of_instruction).sum(),
+            warm().filter(is_access).count(),
+        )
+    }
+
+    /// Whether the original's loads wait for a branch of the same or an earlier iteration.
+    pub fn has_branches(self) -> bool {
+        let Facts { region, trips, .. } = self.facts();
+        region.has_conditional_blocks() || region.has_inner_turns() || !trips.gates.is_empty()
     }
 
     pub fn loop_pays(self, motion: &Motion, promoted: &Batch, batch: &Batch) -> bool {
-        let accesses = self
-            .facts()
-            .streams
-            .iter()
-            .map(|stream| stream.accesses.len())
-            .sum::<usize>()
-            + self.facts().loose.len();
+        let (work, accesses) = self.work();
+        // Where all addresses come from divisions, as in an element-wise kernel that finds its place in a
+        // tensor, the loop mostly runs once, and the divisions are the wait.
+        let is_indexing = batch.loads.is_empty()
+            && self
+                .facts()
+                .region
+                .instructions
+                .iter()
+                .any(|&at| is_division(at));
+        let light_work = match self.has_branches() && !is_indexing {
+            true => self.model.branching_work,
+            false => self.model.light_work,
+        };
         // ptxas itself overlaps the loads of a loop that has a constant step, one exit and no stores.
         let is_serial = self.facts().trips.has_runtime_step()
             || self.facts().trips.has_side_exits()
+            || self.has_branches()
             || self
                 .facts()
                 .region
@@ -204,7 +327,7 @@ impl<'a> Estimate<'a> {
         let overlaps_latency = is_serial
             && (batch.interleave > 1 || self.unrolling() >= self.model.remainder_iterations)
             && loaded_words(motion, batch) > 0
-            && self.work() <= self.model.light_work * accesses;
+            && work <= light_work * accesses;
         // Widening only what a whole warp shares is too little for an inner loop: `convolve_2d` 0.90.
         let counts = |stream: usize| {
             !self.subject.is_nested()
@@ -214,7 +337,7 @@ impl<'a> Estimate<'a> {
             .transfers()
             .any(|transfer| transfer.piece.is_wide() && counts(transfer.stream));
         (widens || overlaps_latency || !promoted.is_empty())
-            && self.work() <= self.model.heavy_work * accesses
+            && work <= self.model.heavy_work * accesses
     }
 
     /// How often a trace waits for a load only because a store comes first.
@@ -250,6 +373,6 @@ impl<'a> Estimate<'a> {
     /// `nearest_centre` on rows of 4 from 0.80 to 0.98; elsewhere it only costs registers. A batch whose
     /// check fails may leave most of the loop, which the original does best.
     pub fn wants_remainder_loop(self, motion: &Motion) -> bool {
-        self.subject.is_nested() && motion.checks.is_empty()
+        self.subject.is_nested() && motion.checks.is_empty() && self.facts().trips.gates.is_empty()
     }
 }

@@ -1,22 +1,12 @@
-//! Where cache hints and prefetches help.
+//! Where cache hints help.
 
 use super::estimate::Estimate;
-use super::model::Model;
-use crate::analysis::streams::Stream;
 use crate::llvm::Op;
 use crate::plan::legality::hints::Hint;
 use crate::plan::legality::neighbours::VECTOR;
 use crate::plan::schedule::batch::Batch;
 use crate::plan::schedule::outline::Subject;
 use crate::plan::schedule::{Role, Stage, Version};
-
-impl Model {
-    /// How many batches ahead to prefetch a realigned window. Aligned rows only lose by it:
-    /// `rms_norm_rows` 2.6 against 3.4.
-    pub fn prefetch_distance(&self, stream: &Stream, interleave: i64) -> i64 {
-        (self.prefetch_bytes / (stream.stride.constant_term().abs() * interleave).max(1)).max(1)
-    }
-}
 
 impl Estimate<'_> {
     /// Whether a thread walks a row once, so that L2 should fetch ahead. A gather needs L2 for itself:
@@ -64,17 +54,8 @@ impl Estimate<'_> {
             let choices = policy.of_access(memory, piece.cells[0].access);
             let is_helped = self.is_streamed(load.at.stream) && piece.size >= VECTOR;
             let hint = Hint::choose(policy, choices, is_helped.then_some(l2_prefetch));
-            if load.is_realigned() || hint.suits(memory.function.module(), policy.target, piece) {
+            if load.is_window() || hint.suits(memory.function.module(), policy.target, piece) {
                 load.hint = hint;
-            }
-            let suggested = match load.hint.l2_prefetch {
-                Some(_) if load.is_realigned() => {
-                    self.model.prefetch_distance(stream, batch.interleave)
-                }
-                _ => 0,
-            };
-            if facts.is_loop() && !stream.is_stationary() {
-                load.prefetch = choices.prefetch_distance.map_or(suggested, i64::from);
             }
         }
     }
@@ -87,20 +68,27 @@ impl Estimate<'_> {
     /// Has L2 fetch further ahead for as long as much of a row remains or, if threads are few
     /// anyway, throughout.
     pub(super) fn favour_long_rows(self, version: &mut Version, is_roomy: bool) {
-        let main = &mut version.stages[0].batch;
-        let mut batch = main.clone();
-        self.hint_with(&mut batch, self.model.long_l2_prefetch_bytes);
-        let differs = batch
-            .loads
+        let is_long = |stage: &Stage| matches!(stage.role, Role::Cooperative(_) | Role::Main);
+        let index = version
+            .stages
             .iter()
-            .zip(&main.loads)
-            .any(|(a, b)| a.hint != b.hint);
+            .position(is_long)
+            .expect("a version has a main stage");
+        let main = &mut version.stages[index];
+        let mut batch = main.batch.clone();
+        self.hint_with(&mut batch, self.model.long_l2_prefetch_bytes);
+        let differs = (batch.loads.iter().zip(&main.batch.loads)).any(|(a, b)| a.hint != b.hint);
         match self.long_row_trips().filter(|_| differs) {
-            Some(_) if is_roomy => *main = batch,
-            Some(reserve) => {
-                let role = Role::LongRows;
+            Some(_) if is_roomy => main.batch = batch,
+            Some(trips) => {
+                let role = if main.role == Role::Main {
+                    Role::LongRows
+                } else {
+                    main.role
+                };
+                let reserve = trips.max(main.reserve);
                 version.stages.insert(
-                    0,
+                    index,
                     Stage {
                         role,
                         reserve,

@@ -7,10 +7,14 @@
 pub(crate) mod estimate;
 pub(crate) mod guard;
 pub(crate) mod hints;
+pub(crate) mod lanes;
+pub(crate) mod lookahead;
 pub(crate) mod model;
 pub(crate) mod pick;
+pub(crate) mod prefetch;
 pub(crate) mod registers;
 pub(crate) mod reshapes;
+pub(crate) mod words;
 
 #[doc(hidden)]
 #[allow(deprecated)]
@@ -37,6 +41,12 @@ pub(crate) enum Loss {
     NotWhole,
     /// ptxas gave it too many registers.
     Measured,
+    /// Its loads decide when it ends, so each waits for the one before. Some could be read ahead.
+    Gated,
+    /// It would read ahead beyond one aligned vector.
+    Unreadable,
+    /// Its rows are not whole vectors of global memory that every lane is sure to move.
+    Untradable,
     /// It would realign nothing.
     NoWindows,
     /// A candidate that is listed earlier has no fault.
@@ -47,6 +57,8 @@ pub(crate) enum Loss {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Alternative {
     Version(Candidate),
+    /// A stage in which groups of this many lanes trade vectors.
+    Lanes(i64),
     /// The tests that would make this stream invariant.
     Tag(usize),
 }

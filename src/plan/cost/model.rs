@@ -1,10 +1,13 @@
 //! The numbers that the cost model works with, as a value.
 
+use std::num::NonZeroU64;
 use std::ops::RangeInclusive;
 
 use crate::analysis::kernels::Target;
 use crate::analysis::occupancy;
+use crate::launch::LaunchSize;
 use crate::plan::room::{Effort, LAUNCHABLE_REGISTERS, Room};
+use crate::plan::switches::Switches;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Model {
@@ -14,6 +17,8 @@ pub(crate) struct Model {
     /// What ptxas needs beyond the live words, for addresses and counters: 9 in the median of 203
     /// kernels of Rodinia and llm.c.
     pub overhead_words: i64,
+    /// The same under a bound, with the copies' own addresses and counters among the live words.
+    pub least_overhead_words: i64,
     /// Up to this many live words, the registers of the largest block are enough: in 179 of 180 of those.
     pub modest_words: i64,
     /// A callee's registers add to its caller's: with more, `score_by_call` has 0.72 on short rows.
@@ -23,7 +28,8 @@ pub(crate) struct Model {
     pub subroutine_words: i64,
     /// The words that may stay in registers for a whole loop. `nbody` has 7.
     pub promoted_words: i64,
-    /// The registers of a kernel that reads rows again, which stay in L1 only with fewer threads. With
+    /// The registers of a kernel that reads rows again, which stay in L1 only with fewer threads,
+    /// unless groups of lanes need more. With
     /// 64, `nearest_centre` has 0.91 on rows of 1.
     pub reread_registers: i64,
     /// ptxas may hoist this many newly tagged loads past any occupancy: Rodinia's
@@ -49,6 +55,8 @@ pub(crate) struct Model {
     /// The instructions for each access up to which loads in flight are a gain by themselves.
     /// `softmax_warp` has 11, and would fall to 0.83.
     pub light_work: usize,
+    /// The same where the loads of the original wait for branches, so that only one is in flight.
+    pub branching_work: usize,
     /// The same for widening and promotion. Beyond it, accesses are 2% of a loop's instructions.
     pub heavy_work: usize,
     /// An integer division by a variable, in SASS instructions.
@@ -70,6 +78,24 @@ pub(crate) struct Model {
     /// Rows with this many bytes to go mean few threads: a full H100 would hold 0.5 GiB of them.
     pub long_row_bytes: i64,
 
+    /// Up to this many threads, a launch waits for memory more than it competes for it, and a prefetch
+    /// makes a column walk about 1.8 times as fast. With more, it is slower.
+    pub small_launch_threads: i64,
+    /// The same for the bytes that all threads load in one batch.
+    pub small_launch_bytes: i64,
+    /// How many batches ahead such a launch prefetches. Two hide the latency of DRAM behind that of L2.
+    pub prefetch_batches: i64,
+    /// The instructions of an iteration beyond which its own work is longer than any wait.
+    pub hidden_work: usize,
+    /// The bytes that each thread of a full GPU may wait for at a time, and still leave its memory idle.
+    pub thin_bytes: u64,
+    /// The threads of the smallest block that people launch a block-stride loop with.
+    pub usual_block: i64,
+
+    /// Whether the launch sites show that every launch is small.
+    pub has_few_threads: bool,
+    /// What the plan file turns on or off.
+    pub switches: Switches,
     /// What ptxas has shown of this kernel.
     pub room: Room,
 }
@@ -79,6 +105,7 @@ impl Model {
     pub const HOPPER: Model = Model {
         free_registers: 32,
         overhead_words: 8,
+        least_overhead_words: 3,
         modest_words: 40,
         callee_words: 24,
         subroutine_words: 12,
@@ -92,6 +119,7 @@ impl Model {
         least_iterations: 8,
         remainder_iterations: 4,
         light_work: 10,
+        branching_work: 24,
         heavy_work: 48,
         division_work: 20,
         tag_tests: 8,
@@ -100,6 +128,14 @@ impl Model {
         l2_prefetch_bytes: 128,
         long_l2_prefetch_bytes: 256,
         long_row_bytes: 2048,
+        small_launch_threads: 1 << 17,
+        small_launch_bytes: 1 << 22,
+        prefetch_batches: 3,
+        hidden_work: 160,
+        thin_bytes: 4,
+        usual_block: 128,
+        has_few_threads: false,
+        switches: Switches::UNSET,
         room: Room::UNMEASURED,
     };
 
@@ -126,8 +162,28 @@ impl Model {
         Model { room, ..self }
     }
 
+    pub fn with(self, switches: Switches) -> Model {
+        Model { switches, ..self }
+    }
+
+    /// The model for a kernel whose launches are at most this large.
+    pub fn for_launches(self, size: LaunchSize) -> Model {
+        let known = |number: Option<NonZeroU64>| i64::try_from(number?.get()).ok();
+        Model {
+            has_few_threads: known(size.threads)
+                .is_some_and(|threads| threads <= self.small_launch_threads),
+            usual_block: known(size.block).unwrap_or(self.usual_block),
+            ..self
+        }
+    }
+
+    /// Whether to try more than the estimate is sure of, as ptxas will tell if that was too much.
+    pub fn is_bold(&self) -> bool {
+        self.room.is_measured && self.room.effort == Effort::Full
+    }
+
     pub fn has_full_effort(&self) -> bool {
-        self.room.effort == Effort::Full
+        self.room.effort < Effort::SmallBatches
     }
 
     /// The live words with which a kernel has the free registers and little to spare. With 16 and a full

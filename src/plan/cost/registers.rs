@@ -7,10 +7,13 @@ use super::estimate::Estimate;
 use super::model::Model;
 use crate::analysis::aliasing::Memory;
 use crate::analysis::alignment::dominating_conditions;
+use crate::analysis::occupancy;
 use crate::analysis::pressure::Pressure;
 use crate::analysis::region::Region;
+use crate::analysis::summary::callees;
 use crate::llvm::{Op, Value};
 use crate::options::Guards;
+use crate::plan::policy::Policy;
 use crate::plan::room::{Bound, Constraints, LAUNCHABLE_REGISTERS};
 use crate::plan::schedule::outline::Subject;
 
@@ -20,6 +23,8 @@ pub(crate) struct Registers {
     limit: Option<i64>,
     /// Whether it is a kernel that may be given a bound: one that ptxas can meet without spills.
     is_boundable: bool,
+    /// Whether it is such a kernel that, unchanged, is sure to do with the free registers.
+    is_lean: bool,
 }
 
 impl Model {
@@ -32,13 +37,70 @@ impl Model {
 impl Registers {
     pub fn new(model: &Model, memory: &Memory<'_>, limit: Option<i64>) -> Registers {
         let pressure = Pressure::new(memory);
+        let peak = i64::from(pressure.peak());
+        let is_boundable = memory.launch.is_some() && limit.is_none() && peak <= model.modest_words;
         Registers {
-            is_boundable: memory.launch.is_some()
-                && limit.is_none()
-                && i64::from(pressure.peak()) <= model.modest_words,
+            is_boundable,
+            is_lean: is_boundable
+                && peak + model.overhead_words <= model.free_registers
+                && callees(memory.function).next().is_none(),
             pressure,
             limit,
         }
+    }
+
+    /// The registers that the kernel can have with stock's occupancy, by the estimate.
+    fn tier(&self, model: &Model) -> i64 {
+        let likely = occupancy::resident_warps(self.peak() + model.overhead_words);
+        occupancy::most_registers(likely)
+            .max(model.free_registers)
+            .min(self.limit.unwrap_or(i64::MAX))
+    }
+
+    /// The most words that `Estimate::needed_words` may come to in a loop.
+    pub fn room(&self, estimate: Estimate<'_>, is_roomy: bool) -> i64 {
+        let (model, memory) = (estimate.model, estimate.subject.memory);
+        let registers = match () {
+            _ if estimate.is_chosen() => return i64::MAX,
+            _ if is_roomy => self.roomy_registers(estimate),
+            _ if memory.launch.is_none() => model.free_registers,
+            // What turns out too large is tried again.
+            _ if model.is_bold() && !estimate.subject.is_nested() => {
+                self.tier(model) + model.overhead_words
+            }
+            _ if self.is_lean || self.limit.is_some() || model.room.is_measured => self.tier(model),
+            _ => model.free_registers.max(self.peak() + model.overhead_words),
+        };
+        registers - model.least_overhead_words
+    }
+
+    fn roomy_registers(&self, estimate: Estimate<'_>) -> i64 {
+        match !estimate.is_chosen()
+            && estimate.rereads_rows()
+            && self.peak() <= estimate.model.reread_words()
+            && !estimate.may_cooperate()
+        {
+            true => estimate.model.reread_registers,
+            false => LAUNCHABLE_REGISTERS,
+        }
+    }
+
+    /// The words that a batch may load in a kernel that needs many registers anyway, if ptxas is asked.
+    pub fn spare_words(&self, model: &Model) -> i64 {
+        match model.is_bold() && self.tier(model) > model.free_registers {
+            true => model.roomy_batch_words,
+            false => 0,
+        }
+    }
+
+    /// The words that may stay live through a whole loop, with stock's occupancy.
+    pub fn lookahead_words(&self, model: &Model) -> i64 {
+        let room = match self.limit {
+            Some(_) => self.tier(model),
+            None if self.is_lean => model.free_registers,
+            None => 0,
+        };
+        (room - self.peak() - model.overhead_words).min(model.tight_batch_words)
     }
 
     /// The words that are live in a region before it is changed.
@@ -64,12 +126,26 @@ impl Registers {
         }
     }
 
+    /// Holds a kernel to the free registers, if each region that changes has been found to fit them. Left
+    /// alone, ptxas fills whatever the largest block allows: `kQuantize` of bitsandbytes took 60.
+    pub fn capped(&self, model: &Model, policy: &Policy, wanted: Bound) -> Bound {
+        let is_open = wanted <= Bound::LargestBlock
+            && policy.choices.depth.is_none()
+            && model.switches.lanes().is_none();
+        match self.is_lean && is_open && !model.room.is_measured {
+            true => Bound::Registers(model.free_registers),
+            false => wanted,
+        }
+    }
+
     /// Whether a loop makes its kernel better off with many registers than with many threads.
     pub fn is_roomy(&self, estimate: Estimate<'_>, divergent: &HashSet<Value>) -> bool {
         estimate.facts().is_loop()
             && self.is_boundable
             && estimate.model.has_full_effort()
-            && (estimate.rereads_rows() || is_surely_long(estimate, divergent))
+            && (estimate.model.has_few_threads
+                || estimate.rereads_rows()
+                || is_surely_long(estimate, divergent))
     }
 
     /// The bound that a copy needs if it keeps `added` more words live.
@@ -85,7 +161,7 @@ impl Registers {
         ) = (estimate.model, estimate.subject);
         let (needed, overhead) = (self.taken(&facts.region) + added, model.overhead_words);
         let (is_kernel, is_measured) = (memory.launch.is_some(), model.room.is_measured);
-        let (is_chosen, is_modest) = (policy.choices.depth.is_some(), needed <= model.modest_words);
+        let (is_chosen, is_modest) = (estimate.is_chosen(), needed <= model.modest_words);
         let is_forced = policy.guards == Guards::Always && needed <= self.peak() + overhead;
         let subroutine = if estimate.calls_subroutine() {
             model.subroutine_words
@@ -98,24 +174,20 @@ impl Registers {
                     .then_some(Bound::None)
             }
             Some(limit) => (needed <= self.peak()
+                || is_measured && facts.is_loop()
                 || (is_modest || is_chosen || added <= overhead)
                     && needed + subroutine <= limit - overhead)
                 .then_some(Bound::None),
-            None if is_roomy
-                && !is_chosen
-                && estimate.rereads_rows()
-                && self.peak() <= model.reread_words() =>
-            {
-                Some(Bound::Registers(model.reread_registers))
-            }
-            None if is_roomy || self.is_boundable && is_chosen && !is_modest => {
+            None if is_roomy => Some(Bound::Registers(self.roomy_registers(estimate))),
+            None if self.is_boundable && is_chosen && !is_modest => {
                 Some(Bound::Registers(LAUNCHABLE_REGISTERS))
             }
             None if is_modest && self.peak() + overhead <= model.modest_words => Some(Bound::None),
             None if self.is_boundable && needed + overhead <= LAUNCHABLE_REGISTERS => {
                 Some(Bound::LargestBlock)
             }
-            None => (is_measured && (is_chosen || added <= overhead)).then_some(Bound::None),
+            None => (is_measured && (is_chosen || facts.is_loop() || added <= overhead))
+                .then_some(Bound::None),
         };
         bound.ok_or(Loss::Registers {
             lacks_bounds: self.limit.is_none() && is_kernel && !is_measured,

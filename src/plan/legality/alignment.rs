@@ -68,20 +68,27 @@ pub(crate) fn test_of(poly: &Poly, bytes: i64) -> Option<Test> {
     (!rest.is_zero()).then_some(Test::Multiple(rest, bytes))
 }
 
-/// The tests that align a stream's offset zero in the first batch.
-pub(crate) fn tests(stream: &Stream, bytes: i64) -> impl Iterator<Item = Test> {
-    [test_of(&stream.start, bytes), test_of(&stream.unit, bytes)]
-        .into_iter()
-        .flatten()
+/// The tests that align an offset of a stream in the first batch.
+pub(crate) fn tests(stream: &Stream, offset: i64, bytes: i64) -> impl Iterator<Item = Test> {
+    [
+        test_of(&stream.start.plus(offset.rem_euclid(bytes)), bytes),
+        test_of(&stream.unit, bytes),
+    ]
+    .into_iter()
+    .flatten()
 }
 
 /// Whether an offset of a stream is aligned in the first batch, once `passed` has.
 pub(crate) fn holds(facts: &Facts, passed: &Guard, stream: usize, offset: i64, bytes: i64) -> bool {
     let is_tested = |tested: i64| {
-        tests(&facts.streams[stream], tested).all(|test| passed.tests.contains_key(&test))
+        let mut anchors = (0..tested / bytes).map(|step| offset + step * bytes);
+        anchors.any(|anchor| {
+            tests(&facts.streams[stream], anchor, tested)
+                .all(|test| passed.tests.contains_key(&test))
+        })
     };
     let mut sizes = std::iter::successors(Some(bytes), |&size| (size < WIDEST).then_some(2 * size));
-    is_proved(facts, stream, offset, bytes) || offset % bytes == 0 && sizes.any(is_tested)
+    is_proved(facts, stream, offset, bytes) || sizes.any(is_tested)
 }
 
 /// The alignment that a stream keeps from one batch of this many iterations to the next. A run-time

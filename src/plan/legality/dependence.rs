@@ -8,11 +8,9 @@ use std::collections::{HashMap, HashSet};
 
 use super::facts::Facts;
 use crate::analysis::aliasing::{Memory, weakest};
-use crate::analysis::effects;
 use crate::analysis::given::Source;
-use crate::analysis::rounding::is_product;
-use crate::analysis::streams::{Access, Stream};
-use crate::llvm::{Op, Value, space};
+use crate::analysis::streams::{Access, Position, Stream};
+use crate::llvm::Value;
 use crate::plan::limits::MAX_DEPTH;
 
 /// What moves, or is passed, as one.
@@ -29,22 +27,32 @@ pub(crate) struct Dependences<'a> {
     pub loose_writers: Vec<Value>,
 }
 
-/// Whether every overlap of `later` with an earlier `store` of its stream is one value passed on.
-fn meets_cleanly(facts: &Facts, stream: &Stream, store: &Access, later: &Access) -> bool {
+/// Where `later` touches bytes that an earlier `store` of its stream wrote, within some iterations.
+fn meetings(
+    facts: &Facts,
+    stream: &Stream,
+    store: &Access,
+    later: &Access,
+    iterations: i64,
+) -> impl Iterator<Item = Position> {
     let follows =
         facts.region.position(later.instruction) > facts.region.position(store.instruction);
-    let distances = i64::from(!follows)..if facts.is_loop() { MAX_DEPTH } else { 1 };
+    let distances = i64::from(!follows)..if facts.is_loop() { iterations } else { 1 };
     let written = stream.position(store, 0);
     distances
         .map(|distance| stream.position(later, distance))
-        .all(|at| {
-            let misses = at.lane != written.lane
-                || at.offset >= written.offset + store.size
-                || written.offset >= at.offset + later.size;
-            let is_same_type =
-                store.instruction.accessed_type() == later.instruction.accessed_type();
-            misses || at == written && is_same_type && store.is_movable
+        .filter(move |at| {
+            at.lane == written.lane
+                && at.offset < written.offset + store.size
+                && written.offset < at.offset + later.size
         })
+}
+
+/// Whether every such overlap in a batch is one value passed on.
+fn meets_cleanly(facts: &Facts, stream: &Stream, store: &Access, later: &Access) -> bool {
+    let is_same_type = store.instruction.accessed_type() == later.instruction.accessed_type();
+    meetings(facts, stream, store, later, MAX_DEPTH)
+        .all(|at| at == stream.position(store, 0) && is_same_type && store.is_movable)
 }
 
 impl<'a> Dependences<'a> {
@@ -85,13 +93,13 @@ impl<'a> Dependences<'a> {
         found.map(|store| store.instruction)
     }
 
-    /// Whether an atomic update may publish what was stored before it.
+    /// Whether an atomic update or an ordering point may publish what was stored before it.
     pub fn may_publish(&self) -> bool {
         let stores = self.facts.streams.iter().flat_map(Stream::stores);
         let mut writers = stores
             .map(|store| store.instruction)
             .chain(self.loose_writers.iter().copied());
-        writers.any(|writer| !writer.is_plain_access())
+        !self.facts.orderings.is_empty() || writers.any(|writer| !writer.is_plain_access())
     }
 
     /// Why no write of one party touches what the other accesses.
@@ -126,43 +134,17 @@ impl<'a> Dependences<'a> {
         proof
     }
 
-    /// What computes a loose access's address, if a batch can do that for all its iterations first.
-    pub fn slice_of(&self, access: Value, hoisted: &[bool]) -> Option<HashSet<Value>> {
-        let (facts, region) = (self.facts, &self.facts.region);
-        let cycle = region.cycle?;
-        let pointer = access.address().filter(|pointer| {
-            matches!(
-                pointer.ty().address_space(),
-                Some(space::GENERIC | space::GLOBAL)
-            )
-        })?;
-        let (mut slice, mut pending) = (HashSet::new(), vec![pointer]);
-        while let Some(value) = pending.pop() {
-            if region.position(value).is_none() || !slice.insert(value) {
-                continue;
-            }
-            // Until the checks have passed, a loose store may have made loaded values stale.
-            let may_run_first = value.is_speculatable()
-                || region.always_runs(value) && self.loose_writers.is_empty();
-            match value.op() {
-                Op::Phi if value.block() == cycle.header => {
-                    pending.push(value.incoming_from(cycle.latch)?)
-                }
-                Op::Phi => pending.push(*region.resolved.get(&value)?),
-                Op::Load if !self.memory.is_constant(value.operand(0)) => {
-                    let (index, load) = facts.access(value)?;
-                    (hoisted[index] && load.is_movable && !facts.streams[index].is_written())
-                        .then_some(())?;
-                }
-                op if may_run_first && (op == Op::Load || effects::of(value).is_pure()) => {
-                    pending.extend(value.operands())
-                }
-                _ => return None,
-            }
-        }
-        // The checks end a block, which must not part a product from its users.
-        let is_parted =
-            |&at: &Value| is_product(at) && at.users().any(|user| !slice.contains(&user));
-        (!slice.iter().any(is_parted)).then_some(slice)
+    /// Whether a load of a stream misses all that the stream stores in this many iterations, and before
+    /// it in its own.
+    pub fn misses_own_stores(&self, stream: usize, load: &Access, iterations: i64) -> bool {
+        let stream = &self.facts.streams[stream];
+        let mut stores = stream.stores();
+        stores.all(|store| meetings(self.facts, stream, store, load, iterations).count() == 0)
+    }
+
+    /// Whether a party's loads give the same values on both sides of every ordering point.
+    pub fn passes_orderings(&self, party: Party) -> bool {
+        let mut members = self.members(party).into_iter();
+        self.facts.orderings.is_empty() || members.all(|(at, writes)| !writes && at.is_tagged())
     }
 }

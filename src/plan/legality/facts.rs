@@ -14,9 +14,9 @@ use crate::analysis::atoms::{Atom, Atoms, UNBOUNDED};
 use crate::analysis::fixed::{Cover, Fixed, Recipes};
 use crate::analysis::linear::{Linear, Scope};
 use crate::analysis::poly::Poly;
-use crate::analysis::region::Region;
+use crate::analysis::region::{Region, may_be_crossed};
 use crate::analysis::streams::{Access, MAX_DISTANCE, Stream, Streams};
-use crate::llvm::Value;
+use crate::llvm::{Op, Value};
 use crate::plan::limits;
 use crate::plan::policy::Policy;
 
@@ -32,6 +32,7 @@ pub struct Premises {
 #[derive(Clone, Debug)]
 pub(crate) struct Facts {
     pub region: Rc<Region>,
+    pub is_in_kernel: bool,
     /// As in `Premises`.
     pub constants: Vec<(Value, i64)>,
     pub atoms: Atoms,
@@ -42,6 +43,8 @@ pub(crate) struct Facts {
     pub streams: Vec<Stream>,
     /// The other instructions that touch memory which can change.
     pub loose: Vec<Value>,
+    /// The instructions that no load or store may pass. Each is in a block that may be skipped.
+    pub orderings: Vec<Value>,
     /// For each stream: what makes its addresses right.
     pub exact: Vec<Guard>,
     /// For each stream: the bytes that the fast copy may touch.
@@ -69,13 +72,14 @@ impl Facts {
         policy: &Policy,
         region: &Rc<Region>,
         premises: &Premises,
+        may_gate: bool,
     ) -> Result<Facts, Illegal> {
         let mut atoms = Atoms::default();
         let fixed = Fixed::new(memory, region, Cover::Region, premises.banned.clone());
         let mut linear = Linear::new(memory, Scope::Guarded(Box::new(fixed)));
         linear.constants = premises.constants.iter().copied().collect();
-        let mut trips =
-            Trips::find(region, &mut linear, &mut atoms).map_err(Illegal::UnknownExit)?;
+        let mut trips = Trips::with_gates(region, &mut linear, &mut atoms, may_gate)
+            .map_err(Illegal::UnknownExit)?;
         let last = trips.count.plus(-1);
         let limits = Limits(
             region
@@ -128,6 +132,7 @@ impl Facts {
         let aligned = alignment::proved(memory, policy, &mut atoms, region, &streams);
         Ok(Facts {
             region: Rc::clone(region),
+            is_in_kernel: memory.launch.is_some(),
             constants: premises.constants.clone(),
             atoms,
             recipes,
@@ -136,6 +141,9 @@ impl Facts {
             places: places(&streams),
             streams,
             loose,
+            orderings: (region.instructions.iter().copied())
+                .filter(|&at| !may_be_crossed(memory, at))
+                .collect(),
             exact,
             spans,
             bounded,
@@ -147,10 +155,48 @@ impl Facts {
         self.region.cycle.is_some()
     }
 
+    /// Whether spans end where the loop may. Those of a loop that only gates end are too long to compare.
+    pub fn has_tight_spans(&self) -> bool {
+        self.trips.gates.is_empty() || self.trips.is_counted()
+    }
+
     /// The number of an instruction's stream, and its access.
     pub fn access(&self, instruction: Value) -> Option<(usize, &Access)> {
         let &(stream, at) = self.places.get(&instruction)?;
         Some((stream, &self.streams[stream].accesses[at]))
+    }
+
+    /// The pointer that a stream is derived from, and the bytes from there to its start.
+    pub fn base_and_distance(&self, stream: usize) -> Option<(Value, Poly)> {
+        let Stream { start, base, .. } = &self.streams[stream];
+        let id = start
+            .atoms()
+            .find(|&id| Some(self.atoms.get(id)) == base.map(Atom::Pointer).as_ref())?;
+        Some(((*base)?, start - &Poly::atom(id)))
+    }
+
+    /// For each stream, the first of those in use that is as far from an argument in every iteration.
+    pub fn leaders(&self, is_used: impl Fn(usize) -> bool) -> Vec<usize> {
+        let key = |index: usize| {
+            let (stream, (base, distance)) = (&self.streams[index], self.base_and_distance(index)?);
+            let is_argument = base.is_argument()
+                || base.op() == Op::AddrSpaceCast && base.operand(0).is_argument();
+            (is_used(index) && is_argument && !stream.is_stationary())
+                .then_some((distance, &stream.stride))
+        };
+        let keys: Vec<_> = (0..self.streams.len()).map(key).collect();
+        let leader = |(index, key): (usize, &Option<_>)| {
+            keys.iter()
+                .position(|other| key.is_some() && other == key)
+                .unwrap_or(index)
+        };
+        keys.iter().enumerate().map(leader).collect()
+    }
+
+    /// Whether a stream's start is made of a kernel's arguments alone.
+    pub fn is_same_in_all_lanes(&self, stream: usize) -> bool {
+        let is_argument = |id| self.atoms.value(id).is_some_and(Value::is_argument);
+        self.is_in_kernel && self.streams[stream].start.atoms().all(is_argument)
     }
 
     pub fn name(&self, memory: &Memory<'_>, stream: usize) -> String {

@@ -7,13 +7,15 @@ use super::guard::Guard;
 use super::motion::{self, Motion, Wishes};
 use super::{Grounds, Illegal, tags};
 use crate::analysis::aliasing::Memory;
-use crate::analysis::region::{Region, Uncopyable, may_be_copied};
+use crate::analysis::region::{Assumed, Region, may_be_copied, may_be_crossed, may_stop};
+use crate::analysis::rounding::is_fusable;
 use crate::analysis::rounding::seams::{self, Seams};
 use crate::analysis::streams::MAX_DISTANCE;
 use crate::llvm::{Loop, Op, Value};
 use crate::options::Guards;
 use crate::plan::limits;
 use crate::plan::policy::Policy;
+use crate::plan::switches::Transform;
 
 /// How often a load may turn out not to be fixed before none is taken to be.
 const ATTEMPTS: usize = 3;
@@ -32,20 +34,41 @@ pub(crate) struct Licence {
     pub tag_tests: Vec<Option<Guard>>,
 }
 
-/// The region of an innermost loop.
-pub(crate) fn loop_region(memory: &Memory<'_>, of: Loop) -> Result<Region, Illegal> {
-    let blocks = of.blocks().into_iter();
+/// Why an instruction of a region rules its copy out.
+pub(crate) fn obstacle(memory: &Memory<'_>, region: &Region, at: Value) -> Option<Illegal> {
+    let is_detour = || !region.always_runs(at) && !may_stop(memory, at);
+    match region.repeats(at.block()) {
+        _ if !may_be_copied(memory, at) => Some(Illegal::Uncopyable(at)),
+        _ if !may_be_crossed(memory, at) && !is_detour() => Some(Illegal::Uncrossable(at)),
+        // An inner loop could wait for another thread, and ptxas could unroll its copy in another way.
+        true if !may_be_crossed(memory, at) => Some(Illegal::Uncrossable(at)),
+        true if is_fusable(at) => Some(Illegal::Rounding(at)),
+        _ => None,
+    }
+}
+
+/// The part of a loop that runs if it takes these turns.
+pub(crate) fn loop_region(
+    grounds: Grounds<'_>,
+    of: Loop,
+    turns: &[Assumed],
+) -> Result<Region, Illegal> {
+    let (memory, blocks) = (grounds.memory, of.blocks().into_iter());
     if blocks.flat_map(|block| block.instructions()).count() > limits::MAX_LOOP_SIZE {
         return Err(Illegal::Limit(
             "instructions in one loop",
             limits::MAX_LOOP_SIZE,
         ));
     }
-    Region::of_loop(memory, of).map_err(|cause| match cause {
-        Uncopyable::Shape => Illegal::Shape,
-        Uncopyable::Pinned(by) if may_be_copied(memory, by) => Illegal::Uncrossable(by),
-        Uncopyable::Pinned(by) => Illegal::Uncopyable(by),
-    })
+    let region = Region::along(memory, of, turns).ok_or(Illegal::Shape)?;
+    let may_branch = grounds.switches.allows(Transform::Branches);
+    let of_instruction = |&at: &Value| match obstacle(memory, &region, at) {
+        None if !may_branch && at.op() == Op::Switch => Some(Illegal::Shape),
+        None if !may_branch && !may_be_crossed(memory, at) => Some(Illegal::Uncrossable(at)),
+        found => found,
+    };
+    let found = region.instructions.iter().find_map(of_instruction);
+    found.map_or(Ok(region), Err)
 }
 
 /// Whether a load that the guard makes ahead of time gets the value that it would in its place.
@@ -63,7 +86,8 @@ pub(crate) fn keeps_its_value(
             .instructions
             .iter()
             .filter(|&&at| may_precede(at) && !memory.effect(at).writes.is_empty());
-        return writers.all(|&writer| memory.independent(load, writer).is_some());
+        return (facts.orderings.is_empty() || load.is_tagged())
+            && writers.all(|&writer| memory.independent(load, writer).is_some());
     };
     let mut stores = facts.streams[index]
         .stores()
@@ -72,6 +96,7 @@ pub(crate) fn keeps_its_value(
     let is_checked_late =
         |&(access, with): &(Value, usize)| with == index && access.op() != Op::Load;
     motion.hoisted[index]
+        && !motion.may_go_stale(index)
         && !motion.checks.iter().any(is_checked_late)
         && stores.all(|store| {
             store.offset + store.size <= read.offset || read.offset + read.size <= store.offset
@@ -120,9 +145,10 @@ impl Licence {
         let Grounds { memory, policy, .. } = grounds;
         let mut attempt = 0;
         let (mut facts, motion) = loop {
-            let mut facts = Facts::new(memory, policy, region, &premises)?;
+            let may_gate = grounds.switches.allows(Transform::Branches);
+            let mut facts = Facts::new(memory, policy, region, &premises, may_gate)?;
             let wishes = wish(&mut facts)?;
-            let motion = motion::grant(memory, policy, &facts, wishes);
+            let motion = motion::grant(memory, policy, *grounds.switches, &facts, wishes)?;
             let mut unstable = facts.presumed.clone();
             unstable.retain(|&load| !keeps_its_value(memory, &facts, &motion, load));
             if unstable.is_empty() {
@@ -135,12 +161,19 @@ impl Licence {
                 region.instructions.clone()
             });
         };
-        if motion.apart.len() + motion.checks.len() > limits::MAX_PAIRS {
+        if motion.apart.len() + motion.checks.len() + motion.spoilers.len() > limits::MAX_PAIRS {
             return Err(Illegal::Limit("pairs of pointers to compare", limits::MAX_PAIRS).into());
         }
         let is_counted = facts.trips.count.as_constant().is_some();
-        let seams = seams::find(region, &facts.streams, grounds.fusions, is_counted)
-            .map_err(Illegal::Rounding)?;
+        let adds_blocks = !facts.trips.gates.is_empty() || !motion.spoilers.is_empty();
+        let seams = seams::find(
+            region,
+            &facts.streams,
+            grounds.fusions,
+            is_counted,
+            adds_blocks,
+        )
+        .map_err(Illegal::Rounding)?;
         Ok(Licence {
             guard: guard_of(memory, &facts, &motion),
             entry: entry_of(&facts),

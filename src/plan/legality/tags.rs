@@ -84,8 +84,10 @@ pub(super) fn by_guard(
     };
     let count = facts.streams.len();
     let of_stream = |index: usize| {
-        (motion.hoisted[index] && is_candidate(&facts.streams[index]))
-            .then(|| writes.guard_for(facts, index))?
+        (motion.hoisted[index]
+            && !motion.read_ahead.contains(&index)
+            && is_candidate(&facts.streams[index]))
+        .then(|| writes.guard_for(facts, index))?
     };
     let tests = (0..count).map(of_stream).collect();
     for (value, operands) in writes.into_recipes() {
@@ -100,6 +102,14 @@ pub(crate) fn of_piece(piece: &Piece, is_guarded: bool) -> Marking {
         true => Marking::SpansGap,
         false if is_guarded || piece.is_invariant() => Marking::Invariant,
         false => Marking::Plain,
+    }
+}
+
+/// The same in a batch, where a stream may be read ahead of what the program reads.
+pub(crate) fn in_batch(motion: &Motion, stream: usize, piece: &Piece, is_guarded: bool) -> Marking {
+    match motion.read_ahead.contains(&stream) && piece.is_wide() {
+        true => Marking::SpansGap,
+        false => of_piece(piece, is_guarded),
     }
 }
 

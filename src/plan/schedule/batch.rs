@@ -2,11 +2,15 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use super::prefetches::Prefetch;
+use super::trades::Trade;
 use crate::analysis::streams::{Position, Stream};
 use crate::llvm::Module;
 use crate::plan::legality::alignment;
 use crate::plan::legality::facts::Facts;
+use crate::plan::legality::gates;
 use crate::plan::legality::hints::Hint;
+use crate::plan::legality::lanes::Pool;
 use crate::plan::legality::motion::Motion;
 use crate::plan::legality::neighbours::{self, VECTOR};
 use crate::plan::legality::pieces::{Aligned, Cell, Piece, cover, hull};
@@ -18,7 +22,12 @@ pub(crate) enum Manner {
     /// In the widest pieces that this alignment allows.
     Aligned(Aligned),
     Realigned,
+    /// As a window, cut from vectors of this size and alignment.
+    Skewed(Aligned),
 }
+
+/// A load's number, and that of one of the instructions that it takes.
+pub(crate) type Part = (usize, i64);
 
 /// One access of a batch.
 #[derive(Clone, Debug)]
@@ -34,6 +43,11 @@ pub(crate) enum LoadKind {
     Plain,
     /// It loads the aligned vectors around its piece, and shifts their contents into place.
     Realigned,
+    /// The same where its piece is known to begin `skew` bytes into a vector, so nothing is shifted.
+    Skewed {
+        skew: i64,
+        width: i64,
+    },
     /// It takes the value that this load got in the previous batch.
     Carried(usize),
 }
@@ -44,8 +58,10 @@ pub(crate) struct Load {
     pub kind: LoadKind,
     pub marking: Marking,
     pub hint: Hint,
-    /// How many batches ahead to prefetch it; zero for none.
-    pub prefetch: i64,
+    /// Whether a window keeps the vector that the next one shares with it.
+    pub hands_on: bool,
+    /// Whether the batch before issues it.
+    pub is_pipelined: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -56,6 +72,12 @@ pub(crate) struct Batch {
     /// The numbers of the loads, in the order in which they are issued.
     pub issue_order: Vec<usize>,
     pub stores: Vec<Transfer>,
+    pub prefetches: Vec<Prefetch>,
+    pub trades: Vec<Trade>,
+    /// Where a group of lanes runs this batch for each of them in turn, and trades nothing.
+    pub pool: Option<Pool>,
+    /// Streams that are loaded only when the trades have freed their registers.
+    pub after_trades: Vec<usize>,
 }
 
 impl Transfer {
@@ -88,18 +110,51 @@ impl Load {
         self.kind == LoadKind::Realigned
     }
 
-    /// The bytes of each instruction that it takes.
+    pub fn is_window(&self) -> bool {
+        matches!(self.kind, LoadKind::Realigned | LoadKind::Skewed { .. })
+    }
+
+    /// The instructions that it takes.
+    pub fn parts(&self) -> i64 {
+        let vectors = |bytes: i64| (bytes + self.width() - 1) / self.width();
+        match self.kind {
+            LoadKind::Realigned => vectors(self.at.piece.size) + 1,
+            LoadKind::Skewed { skew, .. } => vectors(skew + self.at.piece.size),
+            _ => 1,
+        }
+    }
+
+    /// The part of a window that the previous batch loaded from the address of this one.
+    pub fn source_of(&self, stream: &Stream, interleave: i64, part: i64) -> Option<i64> {
+        neighbours::shared_vector(stream, interleave, self.width(), self.parts(), part)
+            .filter(|_| self.hands_on && self.is_window())
+    }
+
+    /// The parts that each batch loads from memory.
+    pub fn fresh_parts(&self, stream: &Stream, interleave: i64) -> impl Iterator<Item = i64> {
+        let is_carried = matches!(self.kind, LoadKind::Carried(_));
+        (0..self.parts())
+            .filter(move |&part| !is_carried && self.source_of(stream, interleave, part).is_none())
+    }
+
+    /// The bytes of each of its instructions.
     pub fn width(&self) -> i64 {
-        if self.is_realigned() {
-            VECTOR
-        } else {
-            self.at.piece.size
+        match self.kind {
+            LoadKind::Realigned => VECTOR,
+            LoadKind::Skewed { width, .. } => width,
+            _ => self.at.piece.size,
         }
     }
 
     /// The 32-bit registers that it fills.
     pub fn words(&self) -> i64 {
-        (self.at.piece.size + 3) / 4 + if self.is_realigned() { VECTOR / 4 } else { 0 }
+        let once = (self.at.piece.size + 3) / 4;
+        let beyond = match self.kind {
+            LoadKind::Realigned => VECTOR / 4,
+            LoadKind::Skewed { width, .. } => width / 4 - 1,
+            _ => 0,
+        };
+        once * (1 + i64::from(self.is_pipelined)) + beyond
     }
 }
 
@@ -174,7 +229,7 @@ impl Batch {
             let [loaded, stored] = cells(stream, index, motion, interleave).map(|rows| {
                 rows.into_iter().flat_map(|(row, cells)| {
                     let pieces = match manner {
-                        Manner::Realigned => vec![window(cells)],
+                        Manner::Realigned | Manner::Skewed(_) => vec![window(cells)],
                         Manner::Aligned(aligned) => cover(module, cells, aligned.at_most(kept)),
                     };
                     pieces.into_iter().map(move |piece| Transfer {
@@ -187,11 +242,17 @@ impl Batch {
             loads.extend(loaded.map(|at| Load {
                 kind: match manner {
                     Manner::Realigned => LoadKind::Realigned,
+                    Manner::Skewed(Aligned { anchor, bytes }) => LoadKind::Skewed {
+                        skew: (at.piece.offset - anchor).rem_euclid(bytes),
+                        width: bytes,
+                    },
                     Manner::Aligned(_) => LoadKind::Plain,
                 },
-                marking: tags::of_piece(&at.piece, tagged.get(index) == Some(&true)),
+                marking: tags::in_batch(motion, index, &at.piece, tagged.get(index) == Some(&true)),
                 hint: Hint::default(),
-                prefetch: 0,
+                // In a long realigned window, that saves too little for its registers.
+                hands_on: !matches!(manner, Manner::Realigned) || at.piece.size <= 2 * VECTOR,
+                is_pipelined: false,
                 at,
             }));
             stores.extend(stored);
@@ -201,13 +262,14 @@ impl Batch {
             issue_order: issue_order(facts, &loads),
             loads,
             stores,
+            ..Batch::default()
         };
-        batch.carry(facts);
+        batch.carry(facts, motion);
         batch
     }
 
     /// Finds the loads that the previous batch has made already.
-    fn carry(&mut self, facts: &Facts) {
+    fn carry(&mut self, facts: &Facts, motion: &Motion) {
         for index in 0..self.loads.len() {
             let Load { at, kind, .. } = &self.loads[index];
             let (stream, own) = (&facts.streams[at.stream], (at.row, &at.piece));
@@ -221,6 +283,7 @@ impl Batch {
                     )
             };
             if *kind == LoadKind::Plain
+                && neighbours::are_sure(facts, motion, at.stream)
                 && let Some(source) = self.loads.iter().position(is_source)
             {
                 self.loads[index].kind = LoadKind::Carried(source);
@@ -232,13 +295,32 @@ impl Batch {
         self.loads.iter().map(|load| &load.at).chain(&self.stores)
     }
 
+    /// Whether all that it reads ahead of its gates may be read.
+    pub fn is_readable(&self, facts: &Facts, motion: &Motion) -> bool {
+        self.loads.iter().all(|Load { at, .. }| {
+            !motion.read_ahead.contains(&at.stream)
+                || gates::is_readable(facts, at.stream, at.row, &at.piece)
+        })
+    }
+
     pub fn is_empty(&self) -> bool {
         self.transfers().next().is_none()
     }
 
-    /// How many iterations before and after it its realigned loads may reach.
+    /// Whether it moves nothing but whole, aligned vectors.
+    pub fn is_all_vectors(&self) -> bool {
+        let is_vector =
+            |at: &Transfer| at.piece.size == VECTOR && at.piece.alignment as i64 >= VECTOR;
+        self.transfers().all(is_vector)
+            && self
+                .loads
+                .iter()
+                .all(|load| load.kind == LoadKind::Plain && !load.is_pipelined)
+    }
+
+    /// How many iterations before and after it its windows may reach.
     pub fn reach(&self, facts: &Facts) -> i64 {
-        let realigned = self.loads.iter().filter(|load| load.is_realigned());
+        let realigned = self.loads.iter().filter(|load| load.is_window());
         realigned
             .map(|load| neighbours::reach(&facts.streams[load.at.stream], &load.at.piece))
             .fold(0, i64::max)
@@ -263,6 +345,12 @@ impl Batch {
         let own = self.stores.iter().filter(|store| store.stream == stream);
         let wide = own.filter(|store| store.piece.is_wide());
         wide.map(|store| store.piece.size).max()
+    }
+
+    /// The alignment that a stream's wide accesses rely on, if any.
+    pub fn relied_on(&self, stream: usize) -> Option<i64> {
+        let mut own = self.loads.iter().filter(|load| load.at.stream == stream);
+        self.widest(stream).filter(|_| !own.any(Load::is_realigned))
     }
 
     pub fn widest(&self, stream: usize) -> Option<i64> {

@@ -9,6 +9,8 @@ use crate::plan::limits::MAX_DEPTH;
 pub(crate) enum Addressing {
     /// Accesses are as wide as tests of alignment can make them.
     Aligned,
+    /// The same, but for streams at run-time offsets, which are realigned or narrow.
+    Mixed,
     /// Rows that may be misaligned are cut from aligned vectors.
     Realigned,
     /// Accesses are only as wide as their proved alignment.
@@ -35,7 +37,7 @@ fn halvings(count: i64) -> impl Iterator<Item = i64> {
 }
 
 /// The candidates for a loop's aligned version, deepest first: a plan's depth, or else the powers of
-/// two and the whole of a short loop; and the halves of those.
+/// two, three times those, and the whole of a short loop; and the halves of those.
 pub(crate) fn aligned(subject: Subject<'_>) -> Vec<Candidate> {
     let trips = subject.facts.trips.count.as_constant();
     let deepest = match subject.policy.choices.depth {
@@ -43,7 +45,7 @@ pub(crate) fn aligned(subject: Subject<'_>) -> Vec<Candidate> {
         None => (trips
             .filter(|trips| (1..MAX_DEPTH).contains(trips))
             .into_iter())
-        .chain([MAX_DEPTH])
+        .chain([MAX_DEPTH, 3 * MAX_DEPTH / 4])
         .collect(),
     };
     let mut counts: Vec<i64> = deepest.into_iter().flat_map(halvings).collect();

@@ -1,14 +1,15 @@
 //! Lays out a candidate's batches and stages, once it is settled what moves.
 
-use super::batch::{Batch, Manner};
+use super::batch::{Batch, LoadKind, Manner};
 use super::candidates::{Addressing, Candidate};
 use super::outline::Subject;
-use super::{Role, Stage, Version};
+use super::{Role, Stage, Version, trades};
 use crate::analysis::pattern::Spread;
 use crate::plan::legality::alignment::{self, alignment_of};
 use crate::plan::legality::guard::Guard;
+use crate::plan::legality::lanes::{self, may_trade};
 use crate::plan::legality::motion::Motion;
-use crate::plan::legality::neighbours::{VECTOR, can_realign};
+use crate::plan::legality::neighbours::{VECTOR, are_sure, can_pipeline, can_realign};
 
 /// Enough iterations for bytes to fill a vector.
 const SAMPLE_INTERLEAVE: i64 = 16;
@@ -62,28 +63,181 @@ impl Layout<'_> {
         facts.aligned[stream].aligned.bytes < VECTOR
             && policy.widest(memory, walked.first()) >= VECTOR
             && self.subject.fills_windows(stream, interleave)
+            && are_sure(facts, self.motion, stream)
             && can_realign(memory.function.module(), walked)
+    }
+
+    fn manner(self, candidate: Candidate, stream: usize) -> Option<Manner> {
+        let Subject { facts, outline, .. } = self.subject;
+        Some(match candidate.addressing {
+            _ if self.is_promoted(stream) => return None,
+            Addressing::Aligned => Manner::Aligned(outline.hoped[stream]),
+            Addressing::Mixed if !self.subject.has_own_offset(stream) => {
+                Manner::Aligned(outline.hoped[stream])
+            }
+            Addressing::Realigned | Addressing::Mixed
+                if self.realigns(stream, candidate.interleave) =>
+            {
+                Manner::Realigned
+            }
+            _ => Manner::Aligned(facts.aligned[stream].aligned),
+        })
+    }
+
+    /// A candidate's batch that reads nothing outside its own iterations.
+    fn minor_batch(self, candidate: Candidate) -> Batch {
+        self.batch_of(candidate.interleave, |stream| {
+            match self.manner(candidate, stream)? {
+                Manner::Realigned => {
+                    Some(Manner::Aligned(self.subject.facts.aligned[stream].aligned))
+                }
+                manner => Some(manner),
+            }
+        })
+    }
+
+    /// The window for a row that begins inside a vector, if that takes fewer loads than `pieces` has.
+    fn skewed(self, candidate: Candidate, pieces: &Batch, stream: usize) -> Option<Manner> {
+        let Subject { memory, facts, .. } = self.subject;
+        let (Manner::Aligned(aligned), walked) =
+            (self.manner(candidate, stream)?, &facts.streams[stream])
+        else {
+            return None;
+        };
+        let advance = walked.stride.constant_term().abs() * pieces.interleave;
+        let aligned = aligned.at_most(VECTOR.min(alignment_of(advance)));
+        let own = pieces
+            .loads
+            .iter()
+            .filter(|load| load.at.stream == stream && load.kind == LoadKind::Plain);
+        let is_better = self.subject.is_row_walk(stream)
+            && aligned.bytes >= 8
+            && (walked.accesses.iter())
+                .all(|at| (at.offset - aligned.anchor) % at.size.min(4) == 0)
+            && own.count() as i64 > advance / aligned.bytes
+            && are_sure(facts, self.motion, stream)
+            && can_realign(memory.function.module(), walked)
+            && facts
+                .trips
+                .count
+                .as_constant()
+                .is_none_or(|trips| trips >= 4 * pieces.interleave);
+        is_better.then_some(Manner::Skewed(aligned))
     }
 
     /// A candidate's main batch.
     pub fn batch(self, candidate: Candidate) -> Batch {
-        let Subject { facts, outline, .. } = self.subject;
-        let manner = |stream: usize| match candidate.addressing {
-            Addressing::Aligned => Manner::Aligned(outline.hoped[stream]),
-            Addressing::Realigned if self.realigns(stream, candidate.interleave) => {
-                Manner::Realigned
-            }
-            _ => Manner::Aligned(facts.aligned[stream].aligned),
+        self.batch_within(candidate, alignment::WIDEST)
+    }
+
+    fn batch_within(self, candidate: Candidate, widest: i64) -> Batch {
+        let manner = |stream: usize| match self.manner(candidate, stream)? {
+            Manner::Aligned(aligned) => Some(Manner::Aligned(aligned.at_most(widest))),
+            manner => Some(manner),
         };
-        self.batch_of(candidate.interleave, |stream| {
-            (!self.is_promoted(stream)).then(|| manner(stream))
+        let pieces = self.batch_of(candidate.interleave, manner);
+        let skewed = |stream: usize| self.skewed(candidate, &pieces, stream);
+        match self
+            .subject
+            .streams()
+            .any(|stream| skewed(stream).is_some())
+        {
+            true => self.batch_of(candidate.interleave, |stream| {
+                skewed(stream).or(manner(stream))
+            }),
+            false => pieces,
+        }
+    }
+
+    /// Lets the batch before issue the loads that it can.
+    pub fn pipeline(self, batch: &mut Batch) {
+        let Subject { memory, facts, .. } = self.subject;
+        for stream in self.subject.streams() {
+            let is_legal = can_pipeline(memory, facts, self.motion, stream, batch.interleave);
+            // What a whole warp shares is in L1.
+            let is_slow = *self.subject.spread(stream) != Spread::Bytes(0);
+            for load in batch
+                .loads
+                .iter_mut()
+                .filter(|load| load.at.stream == stream)
+            {
+                load.is_pipelined =
+                    is_legal && is_slow && !matches!(load.kind, LoadKind::Carried(_));
+            }
+        }
+    }
+
+    /// Whether lanes could trade a stream's vectors, and would then touch fewer cache lines.
+    pub fn is_tradable(self, stream: usize) -> bool {
+        let Subject { policy, facts, .. } = self.subject;
+        self.subject.is_row_walk(stream)
+            && may_trade(
+                policy.target,
+                facts,
+                self.motion,
+                stream,
+                self.tagged.get(stream) == Some(&true),
+            )
+    }
+
+    /// A stage in which groups of lanes trade the vectors of a candidate's rows, if it has enough.
+    pub fn cooperative(self, candidate: Candidate, lanes: i64) -> Option<Stage> {
+        let (facts, mut batch) = (self.subject.facts, self.batch_within(candidate, VECTOR));
+        batch.loads.iter_mut().for_each(|load| load.hands_on = true);
+        let tradable = self
+            .subject
+            .streams()
+            .filter(|&stream| self.is_tradable(stream));
+        batch.trades = tradable
+            .flat_map(|stream| trades::of(&batch, stream, &facts.streams[stream], lanes))
+            .collect();
+        // What a whole warp shares is in L1.
+        let is_shared = |&stream: &usize| *self.subject.spread(stream) == Spread::Bytes(0);
+        batch.after_trades = self.subject.streams().filter(is_shared).collect();
+        (!batch.trades.is_empty()).then(|| Stage {
+            role: Role::Cooperative(lanes),
+            reserve: batch.reach(facts),
+            batch,
+        })
+    }
+
+    /// The same for an element-wise body, in which the trades in and out cancel.
+    pub fn pooled(self, candidate: Candidate, lanes: i64) -> Option<Stage> {
+        let Subject {
+            memory,
+            policy,
+            facts,
+            ..
+        } = self.subject;
+        let interleave = Some(candidate.interleave / lanes)
+            .filter(|&count| count * lanes == candidate.interleave)?;
+        let mut batch = self.minor_batch(Candidate {
+            interleave,
+            ..candidate
+        });
+        let may_trade = |&stream: &usize| {
+            may_trade(
+                policy.target,
+                facts,
+                self.motion,
+                stream,
+                self.tagged[stream],
+            )
+        };
+        (batch.is_all_vectors() && batch.transfers().all(|at| may_trade(&at.stream)))
+            .then_some(())?;
+        batch.pool = Some(lanes::pool(memory, facts, self.motion)?);
+        Some(Stage {
+            role: Role::Cooperative(lanes),
+            reserve: 0,
+            batch,
         })
     }
 
     /// A batch that shows what an iteration loads, and how wide that can be.
     pub fn sample(self) -> Batch {
         let is_loop = self.subject.facts.is_loop();
-        self.batch(Candidate {
+        self.minor_batch(Candidate {
             addressing: Addressing::Aligned,
             interleave: if is_loop { SAMPLE_INTERLEAVE } else { 1 },
         })
@@ -92,10 +246,7 @@ impl Layout<'_> {
     /// The fewest iterations after which every widened stream is aligned again.
     fn filling(self, batch: &Batch) -> i64 {
         let of_stream = |stream: usize| {
-            let mut own = batch.loads.iter().filter(|load| load.at.stream == stream);
-            let widest = batch
-                .widest(stream)
-                .filter(|_| !own.any(|load| load.is_realigned()))?;
+            let widest = batch.relied_on(stream)?;
             Some(widest / alignment_of(self.subject.facts.streams[stream].stride.as_constant()?))
         };
         self.subject
@@ -113,18 +264,25 @@ impl Layout<'_> {
         }
     }
 
-    fn alignment_tests(self, stages: &[Stage]) -> Guard {
+    /// The tests that these stages rely on, and whether the lanes of a warp may disagree on them.
+    fn alignment_tests(self, candidate: Candidate, stages: &[Stage]) -> (Guard, bool) {
         let Subject {
             memory,
             facts,
             outline,
             ..
         } = self.subject;
-        let mut guard = Guard::default();
+        let (mut guard, mut may_differ) = (Guard::default(), false);
         for (index, stream) in facts.streams.iter().enumerate() {
-            let widths = stages.iter().filter_map(|stage| stage.batch.widest(index));
+            let widths = stages
+                .iter()
+                .filter_map(|stage| stage.batch.relied_on(index));
             let anchor = outline.hoped[index].anchor;
-            let is_open = |&bytes: &i64| !alignment::is_proved(facts, index, anchor, bytes);
+            let is_open = |&bytes: &i64| {
+                let is_hoped = candidate.addressing == Addressing::Aligned
+                    || !self.subject.has_own_offset(index);
+                is_hoped && !alignment::is_proved(facts, index, anchor, bytes)
+            };
             let Some(bytes) = widths.max().filter(is_open) else {
                 continue;
             };
@@ -133,56 +291,63 @@ impl Layout<'_> {
                 Spread::Pitch(pitch) if facts.is_at_hand(memory, pitch) => {
                     alignment::test_of(pitch, bytes)
                 }
-                _ => None,
+                spread => {
+                    may_differ |= !matches!(spread, Spread::Bytes(_));
+                    None
+                }
             };
-            for test in alignment::tests(stream, bytes).chain(of_pitch) {
+            for test in alignment::tests(stream, anchor, bytes).chain(of_pitch) {
                 let name = facts.name(memory, index);
                 guard.add(test, format!("`{name}` is aligned to {bytes} bytes"));
             }
         }
-        guard
+        (guard, may_differ)
     }
 
-    /// A candidate's stages. What its main batch leaves goes in batches of about `remainder` iterations.
-    pub fn version(self, candidate: Candidate, remainder: i64) -> Version {
-        let is_aligned = candidate.addressing == Addressing::Aligned;
+    /// A candidate's stages, with `first` in front of the main one. What the
+    /// main batch leaves goes in batches of about `remainder` iterations.
+    pub fn version(self, candidate: Candidate, first: Option<Stage>, remainder: i64) -> Version {
+        let facts = self.subject.facts;
         let minor = |role: Role, interleave: i64| Stage {
             role,
             reserve: 0,
-            batch: self.batch(Candidate {
-                addressing: if is_aligned {
-                    Addressing::Aligned
-                } else {
-                    Addressing::Narrow
-                },
+            batch: self.minor_batch(Candidate {
                 interleave,
+                ..candidate
             }),
         };
         let batch = self.batch(candidate);
-        let (reach, count) = (
-            batch.reach(self.subject.facts),
-            self.remainder_interleave(&batch, remainder),
-        );
-        let last = (count < batch.interleave || reach > 0).then(|| minor(Role::Remainder, count));
-        // The lead-in leaves every stream aligned for both of the batches that follow.
-        let first = last.as_ref().filter(|_| reach > 0).map(|last| {
-            minor(
-                Role::LeadIn(reach),
-                self.filling(&batch).max(self.filling(&last.batch)),
-            )
-        });
+        let count = self.remainder_interleave(&batch, remainder);
         let main = Stage {
             role: Role::Main,
-            reserve: reach,
+            reserve: batch.reach(facts),
             batch,
         };
-        let stages: Vec<Stage> = [first, Some(main), last].into_iter().flatten().collect();
+        let last = (count < candidate.interleave || main.reserve > 0)
+            .then(|| minor(Role::Remainder, count));
+        let last = last.filter(|last| last.batch.is_readable(facts, self.motion));
+        let mut stages: Vec<Stage> = [first, Some(main), last].into_iter().flatten().collect();
+        if let Some(reach @ 1..) = stages.iter().map(|stage| stage.reserve).max() {
+            // The lead-in leaves every stream aligned for all of the batches that follow.
+            let filling = stages
+                .iter()
+                .map(|stage| self.filling(&stage.batch))
+                .fold(1, i64::max);
+            // No window may run where too little is left for the lead-in.
+            for stage in stages.iter_mut().filter(|stage| stage.reserve > 0) {
+                stage.reserve = stage.reserve.max(filling - stage.batch.interleave);
+            }
+            stages.insert(0, minor(Role::LeadIn(reach), filling));
+        }
+        let (guard, may_differ) = match candidate.addressing {
+            Addressing::Aligned | Addressing::Mixed => self.alignment_tests(candidate, &stages),
+            _ => Default::default(),
+        };
         Version {
-            guard: if is_aligned {
-                self.alignment_tests(&stages)
-            } else {
-                Guard::default()
-            },
+            guard,
+            is_unanimous: may_differ
+                && facts.is_loop()
+                && self.subject.policy.target.has_warp_masks(),
             stages,
         }
     }

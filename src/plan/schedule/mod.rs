@@ -11,6 +11,9 @@ pub(crate) mod layout;
 pub(crate) mod merges;
 pub(crate) mod nests;
 pub(crate) mod outline;
+pub(crate) mod prefetches;
+pub(crate) mod trades;
+pub(crate) mod turns;
 pub(crate) mod wishes;
 
 use super::legality::guard::Guard;
@@ -20,6 +23,8 @@ use batch::Batch;
 pub(crate) enum Role {
     /// Runs until this many iterations are done, as realigned loads reach back.
     LeadIn(i64),
+    /// Groups of this many lanes trade vectors, while the whole warp can.
+    Cooperative(i64),
     /// The main batch with hints for long rows, while much of the row remains.
     LongRows,
     Main,
@@ -38,19 +43,40 @@ pub(crate) struct Stage {
 #[derive(Clone, Debug)]
 pub(crate) struct Version {
     pub guard: Guard,
+    /// Whether a warp takes it only if all its lanes pass, so that they do not run two versions in turn.
+    pub is_unanimous: bool,
     /// Each runs when its predecessor can run no more.
     pub stages: Vec<Stage>,
 }
 
+impl Stage {
+    /// The iterations by which each lane gets on in one pass.
+    pub fn iterations(&self) -> i64 {
+        match self.role {
+            Role::Cooperative(lanes) if self.batch.pool.is_some() => lanes * self.batch.interleave,
+            _ => self.batch.interleave,
+        }
+    }
+}
+
 impl Version {
-    pub fn batches(&self) -> impl Iterator<Item = &Batch> {
+    pub fn batches(&self) -> impl Iterator<Item = &Batch> + Clone {
         self.stages.iter().map(|stage| &stage.batch)
+    }
+
+    pub fn prefetches(&self) -> bool {
+        self.batches().any(|batch| !batch.prefetches.is_empty())
+    }
+
+    pub fn main(&self) -> usize {
+        let mut stages = self.stages.iter();
+        stages
+            .position(|stage| stage.role == Role::Main)
+            .expect("a version has a main stage")
     }
 
     /// The iterations of its largest batch.
     pub fn interleave(&self) -> i64 {
-        self.batches()
-            .map(|batch| batch.interleave)
-            .fold(1, i64::max)
+        (self.stages.iter().map(Stage::iterations)).fold(1, i64::max)
     }
 }

@@ -6,7 +6,8 @@ use crate::analysis::aliasing::Memory;
 use crate::analysis::alignment::Alignment;
 use crate::analysis::pattern::{Pattern, Patterns, Spread};
 use crate::analysis::poly::{AtomId, Poly};
-use crate::llvm::Value;
+use crate::analysis::typical::Typical;
+use crate::llvm::{Op, Value};
 use crate::options::Guards;
 use crate::plan::legality::alignment::alignment_of;
 use crate::plan::legality::facts::Facts;
@@ -35,6 +36,16 @@ pub(crate) struct Subject<'a> {
     pub outline: &'a Outline,
 }
 
+/// Whether a number is loaded from global memory, give or take a conversion.
+fn is_loaded(memory: &Memory<'_>, mut value: Value) -> bool {
+    while matches!(value.op(), Op::SExt | Op::ZExt | Op::Trunc | Op::Freeze) {
+        value = value.operand(0);
+    }
+    value.op() == Op::Load
+        && memory.may_be_global(value.operand(0))
+        && !memory.is_constant(value.operand(0))
+}
+
 impl Outline {
     /// `divergent` are the values that may differ between the threads of a warp.
     pub fn new(
@@ -49,27 +60,53 @@ impl Outline {
             .map(|stream| estimates.of(atoms, stream.first(), &constants))
             .collect();
         let alignment = Alignment::new(memory, atoms, facts.region.guard_point());
+        let is_computed = |id| {
+            facts
+                .atoms
+                .value(id)
+                .is_some_and(|value| value.is_instruction() && value.op() != Op::Call)
+        };
+        let may_be_skewed = facts.is_loop()
+            && facts
+                .streams
+                .iter()
+                .any(|stream| stream.start.atoms().any(is_computed));
+        let typical = may_be_skewed
+            .then(|| Typical::at(memory, facts.region.guard_point().block()))
+            .flatten();
         let hope = |index: usize| {
             let (stream, proved) = (&facts.streams[index], facts.aligned[index].aligned);
-            let is_index = |value: Value| !value.ty().is_pointer() && divergent.contains(&value);
+            let is_irregular = patterns[index].spread == Spread::Irregular;
+            let is_index = |value: Value| {
+                !value.ty().is_pointer()
+                    && (is_irregular && divergent.contains(&value) || is_loaded(memory, value))
+            };
             let of_index = |(product, scale): (&[AtomId], i64)| match *product {
                 [id] if facts.atoms.value(id).is_some_and(is_index) => {
                     Some(alignment.of(&facts.atoms, &Poly::atom(id).times(scale)))
                 }
                 _ => None,
             };
-            // A test that passes in only some threads of a warp makes it run both copies.
-            let shared = match patterns[index].spread {
+            // A test that passes in only some threads of a warp makes it run both copies, and one on an
+            // index that is data passes too seldom for a trace.
+            let of_lanes = match patterns[index].spread {
                 Spread::Bytes(bytes) => Some(alignment_of(bytes)),
-                Spread::Irregular if !facts.is_loop() => {
-                    stream.start.terms().filter_map(of_index).min()
-                }
                 _ => None,
             };
+            let of_data = stream
+                .start
+                .terms()
+                .filter_map(of_index)
+                .filter(|_| !facts.is_loop());
+            let shared = of_data.chain(of_lanes).min();
             let widest = policy.widest(memory, stream.first());
             match shared.map_or(widest, |bytes| bytes.min(widest)) {
                 bytes if policy.guards != Guards::Never && bytes > proved.bytes => {
-                    Aligned { anchor: 0, bytes }
+                    let start = typical
+                        .as_ref()
+                        .map_or(0, |it| it.address(&facts.atoms, &stream.start));
+                    let anchor = start.wrapping_neg().rem_euclid(bytes);
+                    Aligned { anchor, bytes }
                 }
                 _ => proved,
             }
@@ -101,6 +138,23 @@ impl Subject<'_> {
         let stride = self.facts.streams[stream].stride.as_constant();
         stride.is_some_and(|stride| (1..=CACHE_LINE).contains(&stride.abs()))
             && !matches!(self.spread(stream), Spread::Bytes(bytes) if bytes.unsigned_abs() < SECTOR as u64)
+    }
+
+    /// Whether a stream begins at an offset that the launch chooses, and that some other stream lacks.
+    pub fn has_own_offset(self, stream: usize) -> bool {
+        let Facts { atoms, streams, .. } = self.facts;
+        let is_given = |value: Value| {
+            !value.ty().is_pointer() && matches!(value.op(), Op::None | Op::Load | Op::ExtractValue)
+        };
+        let is_lacked = |id: AtomId| {
+            let mut others = streams
+                .iter()
+                .filter(|other| !other.is_stationary() || !self.facts.is_loop());
+            others.any(|other| other.start.terms().all(|(product, _)| product != [id]))
+        };
+        streams[stream].start.terms().any(|(product, scale)| {
+            matches!(*product, [id] if scale % VECTOR != 0 && atoms.value(id).is_some_and(is_given) && is_lacked(id))
+        })
     }
 
     /// Whether a batch of this many iterations walks enough of a row to realign it. A window of one

@@ -12,7 +12,7 @@ use super::choices::KernelChoices;
 use super::cost::model::Model;
 use super::cost::registers::Registers;
 use super::function::FunctionPlan;
-use super::legality::{Grounds, licence};
+use super::legality::Grounds;
 use super::policy::Policy;
 use super::switches::Switches;
 use super::versioning::Planner;
@@ -42,6 +42,7 @@ fn kernel(body: &str) -> Unit {
     let text = format!(
         r#"target triple = "nvptx64-nvidia-cuda"
         declare i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+        declare i32 @llvm.nvvm.shfl.sync.bfly.i32(i32, i32, i32, i32)
         define ptx_kernel void @k(ptr %a, ptr %b, ptr %c, i32 %x, i32 %y, i32 %z)
             "target-cpu"="sm_90" "target-features"="+ptx78" {{
         entry:
@@ -104,5 +105,5 @@ fn only_loop(memory: &Memory<'_>) -> Rc<Region> {
         .order
         .iter()
         .find_map(|&block| memory.analyses.loop_of(block));
-    Rc::new(licence::loop_region(memory, of.unwrap()).unwrap())
+    Rc::new(Region::along(memory, of.unwrap(), &[]).unwrap())
 }

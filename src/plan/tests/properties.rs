@@ -35,7 +35,16 @@ fn awkward(random: &mut Rng) -> i32 {
 fn facts_of(body: &str, test: impl FnOnce(&Facts)) {
     with_planner(body, "", |planner| {
         let (memory, policy) = (planner.grounds.memory, planner.grounds.policy);
-        test(&Facts::new(memory, policy, &only_loop(memory), &Premises::default()).unwrap())
+        test(
+            &Facts::new(
+                memory,
+                policy,
+                &only_loop(memory),
+                &Premises::default(),
+                false,
+            )
+            .unwrap(),
+        )
     })
 }
 
@@ -83,9 +92,15 @@ fn no_more_trips_are_promised_than_a_loop_makes() {
             with_planner(&body, "", |planner| {
                 let (memory, policy) = (planner.grounds.memory, planner.grounds.policy);
                 // A counter that runs away from its bound has no count.
-                Facts::new(memory, policy, &only_loop(memory), &Premises::default())
-                    .iter()
-                    .for_each(check)
+                Facts::new(
+                    memory,
+                    policy,
+                    &only_loop(memory),
+                    &Premises::default(),
+                    false,
+                )
+                .iter()
+                .for_each(check)
             });
         }
         assert!(exact > 50, "{predicate}: {exact}");

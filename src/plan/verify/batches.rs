@@ -6,10 +6,13 @@ use super::{Verdict, require};
 use crate::analysis::streams::Position;
 use crate::llvm::{Module, Type};
 use crate::plan::legality::guard::Guard;
+use crate::plan::legality::neighbours::VECTOR;
 use crate::plan::legality::pieces::hull;
-use crate::plan::legality::{Grounds, alignment, neighbours, tags};
+use crate::plan::legality::{Grounds, alignment, gates, lanes, neighbours, tags};
 use crate::plan::limits::MAX_DEPTH;
 use crate::plan::schedule::batch::{Batch, Load, LoadKind, Transfer};
+use crate::plan::schedule::prefetches::Prefetch;
+use crate::plan::schedule::trades::{self, Trade};
 use crate::plan::schedule::{Role, Stage};
 use crate::plan::versioning::FastCopy;
 
@@ -32,7 +35,10 @@ pub(super) fn check(grounds: Grounds<'_>, copy: &FastCopy, passed: &Guard) -> Ve
         let stream = &facts.streams[index];
         let is_current =
             copy.motion().sunk[index] || !stream.stores().any(|store| store.is_movable);
-        facts.is_loop() && stream.is_stationary() && is_current
+        let is_sure = facts.trips.gates.is_empty()
+            || gates::is_certain(facts, index)
+            || !copy.motion().hoisted[index];
+        facts.is_loop() && stream.is_stationary() && is_current && is_sure
     };
     require(
         promoted.iter().all(stays),
@@ -46,12 +52,13 @@ pub(super) fn check(grounds: Grounds<'_>, copy: &FastCopy, passed: &Guard) -> Ve
         stages: &[],
     };
     checker.batch(&copy.promoted, |stream| promoted.contains(&stream))?;
-    for (index, version) in copy.versions.iter().enumerate() {
+    for version in &copy.versions {
         let mut passed = passed.clone();
-        // The last version has nothing to fall back on, so it makes no tests of its own.
-        if index + 1 < copy.versions.len() {
-            passed.merge(&version.guard);
-        }
+        passed.merge(&version.guard);
+        require(
+            !version.is_unanimous || grounds.policy.target.has_warp_masks(),
+            "the GPU cannot vote",
+        )?;
         for (at, stage) in version.stages.iter().enumerate() {
             let most = if facts.is_loop() { MAX_DEPTH } else { 1 };
             let is_sized = (1..=most).contains(&stage.batch.interleave) && stage.reserve >= 0;
@@ -75,6 +82,13 @@ fn slots(transfer: &Transfer) -> impl Iterator<Item = Slot> {
 impl Checker<'_> {
     fn batch(self, batch: &Batch, has_stream: impl Fn(usize) -> bool) -> Verdict {
         self.contents(batch, has_stream)?;
+        require(
+            batch.is_readable(self.copy.facts(), self.copy.motion()),
+            "a load reads ahead where memory may end",
+        )?;
+        self.prefetches(batch)?;
+        self.trades(batch)?;
+        self.pool(batch)?;
         let mut issued = batch.issue_order.clone();
         issued.sort_unstable();
         require(
@@ -102,6 +116,76 @@ impl Checker<'_> {
             )?;
             self.aligned(store)
         })
+    }
+
+    fn prefetches(self, batch: &Batch) -> Verdict {
+        let is_sure = |&Prefetch { stream, at, lead }: &Prefetch| {
+            self.copy.motion().uses(stream)
+                && !self.stages.is_empty()
+                && lead.batches >= 0
+                && neighbours::can_prefetch(
+                    self.copy.facts(),
+                    stream,
+                    at,
+                    lead.spread,
+                    batch.interleave,
+                )
+        };
+        require(
+            batch.prefetches.iter().all(is_sure),
+            "an address is prefetched that may never be loaded",
+        )
+    }
+
+    fn trades(self, batch: &Batch) -> Verdict {
+        let (copy, role) = (self.copy, self.stages.last().map(|stage| stage.role));
+        let is_allowed = |(number, trade): (usize, &Trade)| {
+            let Some(Role::Cooperative(lanes @ (2 | 4 | lanes::MAX_LANES))) = role else {
+                return false;
+            };
+            let (stream, target) = (trade.stream, self.grounds.policy.target);
+            lanes::may_trade(
+                target,
+                copy.facts(),
+                copy.motion(),
+                stream,
+                copy.tagged[stream],
+            ) && trades::of(batch, stream, &copy.facts().streams[stream], lanes).contains(trade)
+                && !batch.trades[..number].contains(trade)
+                && !batch.after_trades.contains(&stream)
+                && alignment::kept(&copy.facts().streams[stream], batch.interleave) >= VECTOR
+        };
+        require(
+            batch.trades.iter().enumerate().all(is_allowed),
+            "lanes trade what they may not",
+        )
+    }
+
+    fn pool(self, batch: &Batch) -> Verdict {
+        let (copy, Grounds { memory, policy, .. }) = (self.copy, self.grounds);
+        let may_trade = |at: &Transfer| {
+            lanes::may_trade(
+                policy.target,
+                copy.facts(),
+                copy.motion(),
+                at.stream,
+                copy.tagged[at.stream],
+            )
+        };
+        let is_allowed = || {
+            matches!(
+                self.stages.last().map(|stage| stage.role),
+                Some(Role::Cooperative(2 | 4 | lanes::MAX_LANES))
+            ) && batch.pool == lanes::pool(memory, copy.facts(), copy.motion())
+                && batch.is_all_vectors()
+                && batch.transfers().all(may_trade)
+                && batch.trades.is_empty()
+                && batch.prefetches.is_empty()
+        };
+        require(
+            batch.pool.is_none() || is_allowed(),
+            "lanes pool work that is not element-wise",
+        )
     }
 
     /// Runs the iterations on slots.
@@ -137,17 +221,26 @@ impl Checker<'_> {
         )
     }
 
+    /// Whether an offset of a stream is aligned in every batch so far.
+    fn is_aligned(self, stream: usize, offset: i64, bytes: i64) -> bool {
+        let facts = self.copy.facts();
+        let is_kept =
+            |iterations: i64| alignment::kept(&facts.streams[stream], iterations) >= bytes;
+        // In a pool, each lane's share begins one batch after its neighbour's.
+        let share = self.stages.last().map(|own| own.batch.interleave);
+        alignment::holds(facts, self.passed, stream, offset, bytes)
+            && self
+                .stages
+                .iter()
+                .map(Stage::iterations)
+                .chain(share)
+                .all(is_kept)
+    }
+
     fn aligned(self, Transfer { stream, piece, .. }: &Transfer) -> Verdict {
-        let (facts, bytes) = (self.copy.facts(), piece.alignment as i64);
-        let is_kept = |stage: &Stage| {
-            alignment::kept(&facts.streams[*stream], stage.batch.interleave) >= bytes
-        };
         let is_stated = piece.offset == piece.cells[0].offset
             && piece.alignment <= piece.cells[0].access.alignment();
-        let is_shown = || {
-            alignment::holds(facts, self.passed, *stream, piece.offset, bytes)
-                && self.stages.iter().all(is_kept)
-        };
+        let is_shown = || self.is_aligned(*stream, piece.offset, piece.alignment as i64);
         require(is_stated || is_shown(), "an access may be misaligned")
     }
 
@@ -162,17 +255,37 @@ impl Checker<'_> {
             self.grounds.policy.target,
         );
         require(
-            load.marking == tags::of_piece(piece, self.copy.tagged[index]),
+            load.marking
+                == tags::in_batch(self.copy.motion(), index, piece, self.copy.tagged[index]),
             "a load has the wrong tag",
         )?;
-        let suits = load.is_realigned() && load.hint.is_offered(target)
+        let suits = load.is_window() && load.hint.is_offered(target)
             || load.hint.suits(self.module, target, piece);
-        let is_plain = load.hint.is_none() && load.prefetch == 0;
         require(
-            is_plain || stream.is_global && (suits || load.hint.is_none()),
+            load.hint.is_none() || stream.is_global && suits,
             "a load cannot have its hint",
         )?;
+        let can_pipeline = || {
+            let (memory, copy) = (self.grounds.memory, self.copy);
+            !self.stages.is_empty()
+                && neighbours::can_pipeline(
+                    memory,
+                    copy.facts(),
+                    copy.motion(),
+                    index,
+                    batch.interleave,
+                )
+        };
+        require(
+            !load.is_pipelined || can_pipeline(),
+            "a load is issued before the batch that it depends on",
+        )?;
         self.aligned(&load.at)?;
+        require(
+            load.kind == LoadKind::Plain
+                || neighbours::are_sure(self.copy.facts(), self.copy.motion(), index),
+            "a load leans on a batch that may not run",
+        )?;
         match load.kind {
             LoadKind::Plain => Ok(()),
             LoadKind::Carried(source) => {
@@ -190,7 +303,20 @@ impl Checker<'_> {
                     "a load is carried from another address",
                 )
             }
-            LoadKind::Realigned => {
+            LoadKind::Skewed { skew, width }
+                if !matches!(width, 8 | VECTOR)
+                    || !(0..width).contains(&skew)
+                    || !self.is_aligned(index, piece.offset - skew, width) =>
+            {
+                require(false, "an access may be misaligned")
+            }
+            LoadKind::Skewed { skew, .. }
+                if !(piece.cells.iter())
+                    .all(|cell| cell.fits(self.module, piece.offset - skew)) =>
+            {
+                require(false, "a value lies across two words of its window")
+            }
+            LoadKind::Realigned | LoadKind::Skewed { .. } => {
                 require(
                     neighbours::can_realign(self.module, stream),
                     "a realigned stream has gaps or stores",

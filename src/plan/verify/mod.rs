@@ -11,13 +11,13 @@ pub(crate) mod nests;
 use std::collections::HashSet;
 
 use super::function::{FunctionPlan, Ground};
+use super::legality::lookahead::{Lookahead, Writers};
 use super::legality::merges::Groups;
 use super::legality::{Grounds, licence, tags};
 use super::policy::Policy;
 use super::versioning::FastCopy;
 use crate::analysis::aliasing::Memory;
 use crate::analysis::invariance::Invariance;
-use crate::analysis::region::is_copyable;
 
 /// The rule that a plan breaks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,12 +82,37 @@ pub(crate) fn copies(grounds: Grounds<'_>, plan: &FunctionPlan) -> Verdict {
         )?;
         copies.iter().try_for_each(|each| copy(grounds, each))?;
     }
+    let copied = taken.clone();
+    let is_replaced = |load| {
+        copied.contains(&load)
+            || plan
+                .lookaheads
+                .iter()
+                .any(|each| each.loaded.contains(&load))
+    };
+    for each in &plan.lookaheads {
+        let (region, loads) = (&each.region, (each.loaded.clone(), each.prefetched.clone()));
+        let granted = Lookahead::grant(
+            grounds,
+            region,
+            each.point,
+            loads,
+            &Writers::of(grounds, region),
+        );
+        let is_granted =
+            granted.is_some_and(|it| it.current == each.current && it.next == each.next);
+        require(
+            is_granted,
+            "a load is issued an iteration early that may change or not run",
+        )?;
+        require(
+            region.instructions.iter().all(|&at| taken.insert(at)),
+            "two regions overlap",
+        )?;
+    }
     plan.hints.iter().try_for_each(|&(load, hint)| {
         let suits = hint.suits_load(grounds.memory, grounds.policy.target, load);
-        require(
-            suits && !taken.contains(&load),
-            "a load cannot have its hint",
-        )
+        require(suits && !is_replaced(load), "a load cannot have its hint")
     })
 }
 
@@ -95,17 +120,21 @@ pub(crate) fn copy(grounds: Grounds<'_>, copy: &FastCopy) -> Verdict {
     let (facts, passed) = (copy.facts(), copy.entry_guard());
     let mut instructions = facts.region.instructions.iter();
     require(
-        instructions.all(|&at| is_copyable(grounds.memory, at)),
+        instructions.all(|&at| licence::obstacle(grounds.memory, &facts.region, at).is_none()),
         "an instruction must not be copied or passed",
     )?;
     require(
         licence::admits(grounds.policy, &copy.guard).is_ok(),
         "the guard is not allowed",
     )?;
+    require(
+        !copy.is_unanimous || grounds.policy.target.has_warp_masks(),
+        "the GPU cannot vote",
+    )?;
     let is_counted =
         passed.implies(&facts.trips.guard) && passed.implies(&licence::entry_of(facts));
     require(is_counted, "the number of iterations is not tested")?;
-    motion::check(grounds.memory, facts, copy.motion(), &passed)?;
+    motion::check(grounds, facts, copy.motion(), &passed)?;
     for (tests, _) in copy
         .licence
         .tag_tests

@@ -12,10 +12,9 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
-use ptx_load_opt::PtxVersion;
 use ptx_load_opt::llvm::tool::Unit;
 use ptx_load_opt::options::Settings;
-use ptx_load_opt::plan::choices::Choices;
+use ptx_load_opt::{Plan, PtxVersion};
 use ptx_load_opt_timer::files;
 
 use crate::program::Request;
@@ -116,7 +115,7 @@ impl Arguments {
             .as_deref()
             .filter(|plan| plan.is_file())
         {
-            Choices::read(plan).map_err(Error::msg)?;
+            Plan::read(plan)?;
         }
         Ok(settings)
     }

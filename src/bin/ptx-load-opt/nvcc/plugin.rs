@@ -5,9 +5,9 @@ use std::time::{Duration, UNIX_EPOCH};
 use std::{env, fs};
 
 use anyhow::{Context, Error, Result, ensure};
+use ptx_load_opt::Plan;
 use ptx_load_opt::launch::FactsFile;
 use ptx_load_opt::options::{self, Ptxas, Settings};
-use ptx_load_opt::plan::choices::Choices;
 use ptx_load_opt_protocol::TUNED_STAMP;
 
 use super::command_line::{CommandLine, Key};
@@ -76,9 +76,9 @@ impl Plugin {
         let mut derived = Vec::new();
         let mut plan = settings.options.plan.clone();
         if let Some(named) = &plan {
-            Choices::read(named).map_err(Error::msg)?;
+            Plan::read(named)?;
         } else if let Some(found) = find_plan(file.source)?.filter(|_| !line.has(Key::NoPlan)) {
-            Choices::read(&found)
+            Plan::read(&found)
                 .map_err(|cause| Error::msg(format!("{cause}\n--no-plan ignores this file.")))?;
             derived.push(path_option("plan", &found)?);
             plan = Some(found);

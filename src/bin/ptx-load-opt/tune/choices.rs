@@ -12,13 +12,23 @@ pub type Setting = (&'static str, &'static [&'static str]);
 
 pub const GUARD: Setting = ("guard", &["true", "false"]);
 pub const DEPTH: Setting = ("depth", &["4", "8", "16", "2", "32", "1", "64"]);
+pub const LANES: Setting = ("lanes", &["4", "8", "2", "1"]);
+pub const PIPELINE: Setting = ("pipeline", &["true", "false"]);
 pub const WIDTH: Setting = ("width", &["128", "64", "32"]);
 pub const L2_PREFETCH: Setting = ("l2_prefetch", &["256", "0", "128"]);
 pub const DISTANCE: Setting = ("prefetch_distance", &["0", "1", "2", "4"]);
 const EVICTIONS: [&str; 4] = [r#""normal""#, r#""no_allocate""#, r#""first""#, r#""last""#];
 
 /// Each value is tried alone in the first round, and on the best choices in later ones.
-pub const OF_KERNEL: &[Setting] = &[GUARD, DEPTH];
+pub const OF_KERNEL: &[Setting] = &[
+    GUARD,
+    DEPTH,
+    LANES,
+    PIPELINE,
+    ("prefetch", &["false", "true"]),
+    ("branches", &["false"]),
+    ("gathers", &["false"]),
+];
 pub const OF_ARGUMENT: &[Setting] = &[
     ("nc", &["false", "true"]),
     WIDTH,

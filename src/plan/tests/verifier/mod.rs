@@ -1,16 +1,23 @@
 //! Breaks sound plans, one rule at a time.
 
+mod control;
+mod neighbours;
+
 use super::{FAULT, counted, kernel, with_planner};
 use crate::driver::{Host, Request, run_everything};
-use crate::options::Settings;
+use crate::options::{Options, Settings};
+use crate::plan::choices::KernelChoices;
 use crate::plan::function::{FunctionPlan, Ground};
 use crate::plan::legality::guard::{Guard, Test};
 use crate::plan::legality::tags::Marking;
+use crate::plan::legality::{Grounds, alignment};
+use crate::plan::policy::Policy;
 use crate::plan::schedule::Stage;
 use crate::plan::schedule::batch::{Load, LoadKind};
 use crate::plan::search::Outcome;
+use crate::plan::switches::Switches;
 use crate::plan::verify::{self, Violation};
-use crate::plan::versioning::FastCopy;
+use crate::plan::versioning::{FastCopy, Planner};
 
 /// `%p` is `&a[row + i]`, and `%q` is `&b[row + i]`.
 const ROWS: &str = "%index = add i32 %row, %i
@@ -52,21 +59,59 @@ fn first_copy(plan: &mut FunctionPlan) -> &mut FastCopy {
 type Fault = (&'static str, fn(&mut FastCopy));
 
 /// Each fault must break its rule in the sound plan of a loop.
+fn break_rules(planner: Planner<'_>, faults: &[Fault]) {
+    let mut plan = FunctionPlan::default();
+    plan.add_copies(planner);
+    assert_eq!(verify::copies(planner.grounds, &plan), Ok(()));
+    for (number, (rule, fault)) in faults.iter().enumerate() {
+        let mut copy = first_copy(&mut plan).clone();
+        fault(&mut copy);
+        assert_eq!(
+            verify::copy(planner.grounds, &copy),
+            Err(Violation(rule)),
+            "fault {number}"
+        );
+    }
+}
+
+fn policy_of_depth_four(planner: Planner<'_>) -> Policy {
+    let choices = KernelChoices {
+        depth: Some(4),
+        ..KernelChoices::default()
+    };
+    Policy::new(
+        planner.grounds.memory.function,
+        &Options::default(),
+        choices,
+    )
+}
+
+/// As if a plan file had these switches, and asked for batches of four.
+fn with_choices(switches: Switches, body: &str, test: impl FnOnce(Planner<'_>)) {
+    with_planner(body, "", |planner| {
+        let policy = policy_of_depth_four(planner);
+        test(Planner {
+            grounds: Grounds {
+                policy: &policy,
+                switches: &switches,
+                ..planner.grounds
+            },
+            model: &planner.model.clone().with(switches),
+            ..planner
+        })
+    })
+}
+
+/// With each lane for itself, and the rest left to the cost model.
 fn check(body: &str, faults: &[Fault]) {
     with_planner(body, "", |planner| {
-        let mut plan = FunctionPlan::default();
-        plan.add_copies(planner);
-        assert_eq!(verify::copies(planner.grounds, &plan), Ok(()));
-        for (number, (rule, fault)) in faults.iter().enumerate() {
-            let mut copy = first_copy(&mut plan).clone();
-            fault(&mut copy);
-            assert_eq!(
-                verify::copy(planner.grounds, &copy),
-                Err(Violation(rule)),
-                "fault {number}"
-            );
-        }
+        let model = &planner.model.clone().with(Switches::UNSET.with_lanes(1));
+        break_rules(Planner { model, ..planner }, faults)
     })
+}
+
+fn check_with(switches: Switches, body: &str, faults: &[Fault]) {
+    with_choices(switches, body, |planner| break_rules(planner, faults))
 }
 
 fn stage(copy: &mut FastCopy, version: usize, number: usize) -> &mut Stage {
@@ -75,6 +120,13 @@ fn stage(copy: &mut FastCopy, version: usize, number: usize) -> &mut Stage {
 
 fn first_load(copy: &mut FastCopy) -> &mut Load {
     &mut stage(copy, 0, 0).batch.loads[0]
+}
+
+fn skew(copy: &mut FastCopy, skew: i64) {
+    let test = alignment::tests(&copy.facts().streams[0], 0, 16).next();
+    copy.guard.add(test.unwrap(), "aligned");
+    copy.versions[0].stages.remove(0);
+    first_load(copy).kind = LoadKind::Skewed { skew, width: 16 };
 }
 
 fn forget_overlap(copy: &mut FastCopy) {
@@ -126,7 +178,7 @@ fn a_batch_moves_just_what_its_iterations_do() {
                 _ = stage(copy, 0, 0).batch.issue_order.pop()
             }),
             ("a load reads bytes that may not be there", |copy| {
-                first_load(copy).at.piece.size = 64
+                first_load(copy).at.piece.size = 1024
             }),
             ("a store writes bytes that it was not given", |copy| {
                 stage(copy, 0, 0).batch.stores[0].piece.size = 32
@@ -163,24 +215,24 @@ fn windows_stay_inside_the_loop() {
         &[
             (RULE, |copy| _ = copy.versions[1].stages.remove(0)),
             (RULE, |copy| stage(copy, 1, 1).reserve -= 1),
-            // The last version is never tested.
-            ("an access may be misaligned", |copy| {
-                copy.versions.reverse()
-            }),
         ],
     );
 }
 
 #[test]
-fn a_gather_needs_its_checks() {
-    check(
-        &rows(GATHER),
+fn a_skewed_window_is_aligned_and_splits_no_word() {
+    let packed = "%odd = getelementptr i8, ptr %p, i64 1
+        %w = load i32, ptr %odd, align 1
+        %sum = add i32 %w, %i
+        store i32 %sum, ptr %own";
+    let body = rows(packed).replace("%v = load i32, ptr %p", "");
+    check_with(
+        Switches::UNSET.with_lanes(1),
+        &body,
         &[
-            ("an access passes one that it may overlap", |copy| {
-                copy.licence.motion.checks.clear()
-            }),
-            ("a load is issued before it is sure to run", |copy| {
-                copy.licence.motion.slice.clear()
+            ("an access may be misaligned", |copy| skew(copy, 5)),
+            ("a value lies across two words of its window", |copy| {
+                skew(copy, 1)
             }),
         ],
     );

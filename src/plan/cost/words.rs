@@ -1,0 +1,148 @@
+//! Estimates the registers that ptxas needs for a loop's fast copy, if it must not spill.
+//!
+//! The original loop follows the copy, so all that it keeps live stays live. The weights are fitted to
+//! what ptxas 12.9 spills under a bound, over the benchmark and the programs of `docs/benchmark.md`.
+
+use std::collections::HashSet;
+
+use super::estimate::{Estimate, is_division, loaded_words};
+use crate::analysis::streams::Stream;
+use crate::llvm::{Op, Value};
+use crate::plan::legality::motion::Motion;
+use crate::plan::schedule::batch::{Batch, Load};
+
+/// A pointer, or a distance between two.
+const ADDRESS: i64 = 2;
+
+impl Estimate<'_> {
+    /// Whether ptxas may issue a batch's loads as late as it needs to, as nothing stands in their way.
+    pub(super) fn can_defer(self, motion: &Motion, batch: &Batch) -> bool {
+        let facts = self.facts();
+        let writes = |(index, stream): (usize, &Stream)| {
+            stream.is_written() && !(stream.is_stationary() && motion.sunk[index])
+        };
+        !facts.streams.iter().enumerate().any(writes)
+            && facts.loose.iter().all(|at| at.op() == Op::Load)
+            && motion.checks.is_empty()
+            && !self.has_branches()
+            && !self.calls_subroutine()
+            && batch.trades.is_empty()
+            && !batch.loads.iter().any(|load| load.is_pipelined)
+    }
+
+    /// The words of one iteration that are computed ahead, and wait for its turn.
+    fn kept_from_slices(self, motion: &Motion) -> i64 {
+        let (facts, module) = (self.facts(), self.subject.memory.function.module());
+        let early = motion.early.values().flat_map(|early| &early.slice);
+        let sliced: HashSet<Value> = motion
+            .slice
+            .iter()
+            .chain(early)
+            .chain(&motion.deciding)
+            .copied()
+            .collect();
+        let is_waiting = |at: &&Value| {
+            let is_late = |user: Value| {
+                let is_carried = user.op() == Op::Phi || user.is_terminator();
+                !is_carried
+                    && !sliced.contains(&user)
+                    && !motion.early.contains_key(&user)
+                    && !self.only_addresses(user)
+            };
+            !matches!(at.op(), Op::Phi | Op::Load)
+                && at.ty().integer_bits() != Some(1)
+                && at.users().any(is_late)
+        };
+        let words = |at: &Value| module.store_size(at.ty()).unwrap_or(0).div_ceil(4) as i64;
+        let waiting = sliced
+            .iter()
+            .filter(|at| facts.region.position(**at).is_some());
+        waiting.filter(is_waiting).map(words).sum()
+    }
+
+    /// Whether an instruction only computes the addresses of streams, which the copy has at hand.
+    fn only_addresses(self, at: Value) -> bool {
+        let is_stream = |user: Value| {
+            self.facts()
+                .access(user)
+                .is_some_and(|(_, access)| access.is_movable)
+        };
+        match at.op() {
+            Op::Gep => at.users().all(is_stream),
+            Op::SExt | Op::ZExt | Op::Add => at
+                .users()
+                .all(|user| user.op() != Op::Add && self.only_addresses(user)),
+            _ => false,
+        }
+    }
+
+    /// What a copy keeps beside the original's words and its own loads.
+    fn bookkeeping(self, motion: &Motion, batch: &Batch) -> i64 {
+        let facts = self.facts();
+        let leaders = facts.leaders(|stream| motion.uses(stream));
+        let moving = || {
+            self.subject
+                .streams()
+                .filter(|&index| motion.uses(index) && !facts.streams[index].is_stationary())
+        };
+        // The rows of a run-time stride are stepped through from a pointer for each stream.
+        let cursor = |index: usize| {
+            if facts.streams[index].unit.is_zero() {
+                leaders[index]
+            } else {
+                index
+            }
+        };
+        let cursors: HashSet<usize> = moving().map(cursor).collect();
+        let units: HashSet<_> = moving()
+            .map(|index| &facts.streams[index].unit)
+            .filter(|unit| !unit.is_zero())
+            .collect();
+        let spans = self
+            .subject
+            .streams()
+            .filter(|&index| motion.watches(index))
+            .count();
+        // ptxas keeps the reciprocal of each divisor.
+        let divisors: HashSet<Value> = facts
+            .region
+            .instructions
+            .iter()
+            .filter(|&&at| is_division(at))
+            .map(|at| at.operand(1))
+            .collect();
+        let distances: HashSet<_> = batch
+            .trades
+            .iter()
+            .map(|trade| (trade.stream, trade.members.len()))
+            .collect();
+        let words = [
+            ADDRESS * (cursors.len() + units.len()) as i64,
+            2 * ADDRESS * spans as i64,
+            3 * divisors.len() as i64,
+            distances.iter().map(|&(_, lanes)| lanes as i64).sum(),
+            i64::from(!batch.prefetches.is_empty()),
+            batch.interleave * self.kept_from_slices(motion),
+        ];
+        words.into_iter().sum()
+    }
+
+    /// The registers of a batch, in a loop of which the original keeps `taken` words live.
+    pub fn needed_words(self, motion: &Motion, taken: i64, promoted: &Batch, batch: &Batch) -> i64 {
+        let all = loaded_words(motion, batch);
+        let late = batch
+            .loads
+            .iter()
+            .filter(|load| batch.after_trades.contains(&load.at.stream));
+        let late: i64 = late.map(Load::words).sum();
+        let at_once = match self.can_defer(motion, batch) {
+            true => {
+                let windows = batch.loads.iter().filter(|load| load.is_window());
+                windows.map(|load| load.width() / 2).sum::<i64>().min(all)
+            }
+            false => all - (late - 4).max(0),
+        };
+        let kept: i64 = promoted.loads.iter().map(Load::words).sum();
+        taken + kept + at_once + self.bookkeeping(motion, batch)
+    }
+}
