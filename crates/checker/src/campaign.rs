@@ -4,6 +4,7 @@ use crate::case::Case;
 use crate::fault::Kind;
 use crate::reduce::reduce;
 use crate::report::Report;
+use crate::techniques::{Coverage, Technique};
 use crate::worker::Worker;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -45,6 +46,8 @@ pub struct Totals {
     launches: u64,
     fast_launches: u64,
     skipped: BTreeMap<Kind, u64>,
+    /// The cases in which each was emitted, and those in which it was entered.
+    techniques: BTreeMap<Technique, (u64, u64)>,
     elapsed: Duration,
 }
 
@@ -53,7 +56,13 @@ impl Totals {
         self.passed + self.failed + self.not_run
     }
 
-    fn add(&mut self, job: &Job, report: &Report, verbose: bool) {
+    fn add(&mut self, job: &Job, report: &Report, coverage: Coverage, verbose: bool) {
+        for technique in Technique::all() {
+            let has = |bits: u64| u64::from(bits & technique.bit() != 0);
+            let (emitted, entered) = self.techniques.entry(technique).or_default();
+            *emitted += has(coverage.emitted | coverage.entered);
+            *entered += has(coverage.entered);
+        }
         let (name, ran) = (&job.name, report.launches - report.skipped_launches());
         match (&report.fault, &report.last_skip) {
             (Some(fault), _) => {
@@ -112,6 +121,14 @@ impl fmt::Display for Totals {
             "  every launch skipped: {}",
             share(self.not_run, cases)
         )?;
+        for (technique, &(emitted, entered)) in self.techniques.iter().filter(|it| it.1.0 > 0) {
+            let (name, emitted, entered) = (
+                technique.name(),
+                share(emitted, cases),
+                share(entered, cases),
+            );
+            writeln!(out, "  {name}: emitted in {emitted}, entered in {entered}")?;
+        }
         writeln!(out, "launches: {}", self.launches)?;
         writeln!(
             out,
@@ -168,9 +185,9 @@ pub fn run(jobs: impl Iterator<Item = Job> + Send, settings: &Settings) -> Total
     let work = || {
         let mut worker = Worker::new(&settings.plugin, false);
         while let Some(job) = next_job() {
-            let report = worker.check(&job.case, job.optimise);
+            let (report, coverage) = worker.examine(&job.case, job.optimise);
             let mut totals = totals.lock().expect("another job panicked");
-            totals.add(&job, &report, settings.verbose);
+            totals.add(&job, &report, coverage, settings.verbose);
             if totals.cases().is_multiple_of(PROGRESS_EVERY) {
                 eprintln!(
                     "{} cases, {} failures, {} s",

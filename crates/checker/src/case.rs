@@ -4,6 +4,8 @@ use crate::expect;
 use crate::launch::{Launch, buffer_name, parse_buffer, parse_number};
 use std::{fmt, str::FromStr};
 
+const FIRST_PLAN_KEYS: [&str; 2] = ["argument", "depth"];
+
 #[derive(Clone, Debug, Default)]
 pub struct Case {
     /// The text between the angle brackets of `ptx-load-opt<…>`.
@@ -26,6 +28,12 @@ impl Case {
     pub(crate) fn assumed_alignment(&self) -> i64 {
         let asserted = |option: &str| option.strip_prefix("assume-align=")?.parse().ok();
         self.options.split(';').find_map(asserted).unwrap_or(1)
+    }
+
+    /// The lowest version of a plan file that has all its keys.
+    pub(crate) fn plan_version(&self) -> u32 {
+        let is_first = |line: &String| FIRST_PLAN_KEYS.iter().any(|key| line.starts_with(key));
+        if self.plan.iter().all(is_first) { 1 } else { 2 }
     }
 
     pub(crate) fn may_read_ahead(&self) -> bool {

@@ -4,16 +4,20 @@ use crate::case::Case;
 use crate::expect::Expectations;
 use crate::fault::{Fault, Kind};
 use crate::launch::Launch;
-use crate::llvm::Module;
+use crate::llvm::{Module, take_remarks};
 use crate::machine::{self, Outcome};
 use crate::program::Program;
 use crate::report::Report;
+use crate::techniques::{self, Coverage, Technique};
 use crate::{guess, instrument, overlap};
 use fastrand::Rng;
 use std::io::Write;
 use std::path::Path;
 
 const O3: &str = "default<O3>";
+/// What the plugin says when it takes back a plan that breaks its own rules.
+const REJECTED_PLAN: &str = "failed verification";
+const ORDER_SHOWS: &str = "results that depend on the order of atomics";
 const GUESSED_LAUNCHES: usize = 96;
 /// Overlapping launches derived from each disjoint one.
 const OVERLAPS: usize = 3;
@@ -41,7 +45,8 @@ pub(crate) fn prepare(case: &Case) -> Result<Module, Fault> {
     Ok(module)
 }
 
-fn run_plugin(case: &Case, before: &Module, plugin: &Path) -> Result<Module, Fault> {
+/// Returns the output, and the remarks.
+fn run_plugin(case: &Case, before: &Module, plugin: &Path) -> Result<(Module, Vec<String>), Fault> {
     let mut options: Vec<String> = case.options.split_terminator(';').map(Into::into).collect();
     let mut plan = None;
     let depth = case.depth.map(|depth| format!("depth = {depth}"));
@@ -53,7 +58,7 @@ fn run_plugin(case: &Case, before: &Module, plugin: &Path) -> Result<Module, Fau
             .iter()
             .map(|k| format!("[kernel.{:?}]\n{}\n", k.name(), choices.join("\n")))
             .collect();
-        file.write_all(format!("version = 1\n{entries}").as_bytes())
+        file.write_all(format!("version = {}\n{entries}", case.plan_version()).as_bytes())
             .map_err(bad_input)?;
         options.push(format!("plan={}", file.path().display()));
     }
@@ -63,17 +68,18 @@ fn run_plugin(case: &Case, before: &Module, plugin: &Path) -> Result<Module, Fau
         format!("ptx-load-opt<{}>", options.join(";"))
     };
     let after = before.clone();
+    take_remarks();
     after.run_passes(&pass, Some(plugin)).map_err(bad_input)?;
     after
         .verify()
         .map_err(|why| Fault::new(Kind::InvalidIr, why))?;
-    Ok(after)
+    Ok((after, take_remarks()))
 }
 
 /// The text of the plugin's input and of its output.
 pub fn before_and_after(case: &Case, plugin: &Path) -> Result<(String, String), Fault> {
     let before = prepare(case)?;
-    Ok((before.text(), run_plugin(case, &before, plugin)?.text()))
+    Ok((before.text(), run_plugin(case, &before, plugin)?.0.text()))
 }
 
 fn compile(module: Module, track_poison: bool) -> Result<Program, Fault> {
@@ -88,11 +94,15 @@ fn compile_optimised(module: &Module) -> Result<Program, Fault> {
 
 /// With `optimise`, the transformed module is also run after `-O3`, which exploits false claims.
 pub fn check(case: &Case, transform: Transform, optimise: bool) -> Report {
-    let mut report = Report::default();
-    if let Err(fault) = try_check(case, transform, optimise, &mut report) {
+    examine(case, transform, optimise).0
+}
+
+pub(crate) fn examine(case: &Case, transform: Transform, optimise: bool) -> (Report, Coverage) {
+    let (mut report, mut coverage) = (Report::default(), Coverage::default());
+    if let Err(fault) = try_check(case, transform, optimise, &mut report, &mut coverage) {
         report.fault = Some(fault);
     }
-    report
+    (report, coverage)
 }
 
 fn try_check(
@@ -100,6 +110,7 @@ fn try_check(
     transform: Transform,
     optimise: bool,
     report: &mut Report,
+    coverage: &mut Coverage,
 ) -> Result<(), Fault> {
     let input = prepare(case)?;
     if input.kernels().is_empty() {
@@ -108,7 +119,14 @@ fn try_check(
     let kernels: Vec<_> = input.kernels().iter().map(|kernel| kernel.name()).collect();
     let expectations = Expectations::parse(&case.ir, &kernels).map_err(bad_input)?;
     let output = match transform {
-        Transform::Plugin(path) => run_plugin(case, &input, path)?,
+        Transform::Plugin(path) => {
+            let (output, remarks) = run_plugin(case, &input, path)?;
+            if let Some(remark) = remarks.iter().find(|it| it.contains(REJECTED_PLAN)) {
+                return Err(Fault::new(Kind::InvalidIr, remark));
+            }
+            coverage.emitted = techniques::emitted(&output, &remarks);
+            output
+        }
         Transform::Passes(pipeline) => {
             let output = input.clone();
             output.run_passes(pipeline, None).map_err(bad_input)?;
@@ -127,6 +145,7 @@ fn try_check(
         may_read_ahead: case.may_read_ahead(),
         expectations,
         report,
+        coverage,
     };
 
     let mut rng = Rng::with_seed(case.launches.first().map_or(0, |launch| launch.seed));
@@ -174,6 +193,7 @@ struct Comparison<'r> {
     may_read_ahead: bool,
     expectations: Expectations,
     report: &'r mut Report,
+    coverage: &'r mut Coverage,
 }
 
 impl Comparison<'_> {
@@ -192,7 +212,10 @@ impl Comparison<'_> {
                     Fault::new(Kind::Unsupported, "results that depend on a NaN's payload"),
                     true,
                 ),
-                Some(fault) => (fault, false),
+                Some(fault) => {
+                    let excused = fault.detail.ends_with(ORDER_SHOWS);
+                    (fault, excused)
+                }
             },
         };
         if excused {
@@ -206,10 +229,17 @@ impl Comparison<'_> {
 
     fn first_fault(&mut self, launch: &Launch, original: &Outcome) -> Result<Option<Fault>, Fault> {
         let may_read_ahead = self.may_read_ahead;
-        let judge = |program: &Program| machine::judge(program, launch, original, may_read_ahead);
+        let judge = |program: &Program| {
+            let mut run = machine::judge(program, launch, original, may_read_ahead);
+            if run.fault.is_some() && run.was_reordered && original.depends_on_order {
+                run.fault = Some(Fault::new(Kind::Unsupported, ORDER_SHOWS));
+            }
+            run
+        };
         let after = judge(&self.after);
-        self.report.fast_launches += u64::from(after.took_fast_path);
+        self.report.fast_launches += u64::from(after.entered & Technique::FastCopy.bit() != 0);
         if after.fault.is_none() {
+            self.coverage.entered |= after.entered;
             let first = &self.before.kernels[0].name;
             let kernel = launch.kernel.as_ref().unwrap_or(first);
             self.expectations.record(kernel, original, &after);

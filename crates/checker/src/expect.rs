@@ -4,6 +4,7 @@
 
 use crate::fault::{Fault, Kind};
 use crate::machine::Outcome;
+use crate::techniques::Technique;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// To earlier checkers this is a comment, and no prose starts so.
@@ -13,25 +14,29 @@ const REFUSED: &str = "refused";
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Change {
-    FastCopy,
     Tag,
     Merge,
+    Entered(Technique),
 }
 
 impl Change {
-    const ALL: [Self; 3] = [Self::FastCopy, Self::Tag, Self::Merge];
+    fn all() -> impl Iterator<Item = Self> {
+        let mut techniques = Technique::all().map(Self::Entered);
+        let fast_copy = techniques.next().into_iter();
+        fast_copy.chain([Self::Tag, Self::Merge]).chain(techniques)
+    }
 
     fn name(self) -> &'static str {
         match self {
-            Self::FastCopy => "fast",
             Self::Tag => "tag",
             Self::Merge => "merge",
+            Self::Entered(technique) => technique.name(),
         }
     }
 
     fn shows(self, before: &Outcome, after: &Outcome) -> bool {
         match self {
-            Self::FastCopy => after.took_fast_path,
+            Self::Entered(technique) => after.entered & technique.bit() != 0,
             Self::Tag => after.invariant_bytes > before.invariant_bytes,
             // A width that the original never uses, and not just a piece of one that it does.
             Self::Merge => before.widths.iter().zip(after.widths).any(|(old, new)| {
@@ -48,14 +53,15 @@ type Wanted = Vec<(Change, bool)>;
 
 fn parse_word(word: &str) -> Result<Wanted, String> {
     if word == REFUSED {
-        return Ok(Change::ALL.map(|change| (change, false)).into());
+        return Ok(Change::all().map(|change| (change, false)).collect());
     }
     let name = word.strip_prefix("no-").unwrap_or(word);
-    let change = Change::ALL.into_iter().find(|change| change.name() == name);
+    let change = Change::all().find(|change| change.name() == name);
     change
         .map(|change| vec![(change, name == word)])
         .ok_or(format!(
-            "`{word}` is not an expectation: fast, tag, merge, one of those after no-, or {REFUSED}"
+            "`{word}` is not an expectation: {}, one of those after no-, or {REFUSED}",
+            Vec::from_iter(Change::all().map(Change::name)).join(", ")
         ))
 }
 
@@ -95,9 +101,7 @@ impl Expectations {
     }
 
     pub(crate) fn record(&mut self, kernel: &str, before: &Outcome, after: &Outcome) {
-        let shown = Change::ALL
-            .into_iter()
-            .filter(|change| change.shows(before, after));
+        let shown = Change::all().filter(|change| change.shows(before, after));
         self.seen.entry(kernel.into()).or_default().extend(shown);
     }
 
@@ -124,7 +128,10 @@ impl Expectations {
             .filter(|(change, shows)| seen.contains(change) != *shows)
             .map(|&(change, shows)| format!("{}{}", if shows { "" } else { "no-" }, change.name()))
             .collect();
-        let mut found: Vec<_> = seen.iter().map(|change| change.name()).collect();
+        let mut found: Vec<_> = Change::all()
+            .filter(|it| seen.contains(it))
+            .map(Change::name)
+            .collect();
         if found.is_empty() {
             found.push(REFUSED);
         }

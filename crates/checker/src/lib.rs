@@ -18,3 +18,4 @@ mod llvm;
 mod machine;
 mod overlap;
 mod program;
+mod techniques;

@@ -1,12 +1,13 @@
 //! Checks cases in a child process, so that a crash or a hang costs one case and not the run.
 //!
 //! The parent sends a line with a flag for `-O3` and a length, then that many bytes of a case.
-//! The child answers with a report on one line.
+//! The child answers with its coverage and a report on one line.
 
 use crate::case::Case;
-use crate::check::{Transform, check};
+use crate::check::{Transform, examine};
 use crate::fault::{Fault, Kind};
 use crate::report::Report;
+use crate::techniques::Coverage;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
@@ -30,15 +31,31 @@ pub fn serve(plugin: &Path) -> io::Result<()> {
         input.by_ref().take(length).read_to_string(&mut text)?;
         // The signal ends the process, which the parent reports as a hang.
         unsafe { libc::alarm(SECONDS_PER_CASE) };
-        let report = match text.parse::<Case>() {
-            Ok(case) => check(&case, Transform::Plugin(plugin), optimise),
-            Err(why) => Report::failed(Fault::new(Kind::BadInput, why)),
+        let (report, Coverage { emitted, entered }) = match text.parse::<Case>() {
+            Ok(case) => examine(&case, Transform::Plugin(plugin), optimise),
+            Err(why) => (
+                Report::failed(Fault::new(Kind::BadInput, why)),
+                Coverage::default(),
+            ),
         };
         unsafe { libc::alarm(0) };
-        writeln!(io::stdout(), "\n{ANSWER}{}", report.to_line())?;
+        writeln!(
+            io::stdout(),
+            "\n{ANSWER}{emitted} {entered} {}",
+            report.to_line()
+        )?;
         header.clear();
     }
     Ok(())
+}
+
+fn parse_answer(line: &str) -> Option<(Report, Coverage)> {
+    let mut fields = line.splitn(3, ' ');
+    let (emitted, entered) = (fields.next()?.parse().ok()?, fields.next()?.parse().ok()?);
+    Some((
+        Report::from_line(fields.next()?)?,
+        Coverage { emitted, entered },
+    ))
 }
 
 /// The parent's side. It starts this program again as `worker --plugin PATH`.
@@ -59,6 +76,10 @@ impl Worker {
     }
 
     pub fn check(&mut self, case: &str, optimise: bool) -> Report {
+        self.examine(case, optimise).0
+    }
+
+    pub(crate) fn examine(&mut self, case: &str, optimise: bool) -> (Report, Coverage) {
         self.ask(case, optimise).unwrap_or_else(|error| {
             let why = match self.stop() {
                 Some(status) if status.signal() == Some(libc::SIGALRM) => {
@@ -67,11 +88,14 @@ impl Worker {
                 Some(status) => format!("the worker ended with {status}"),
                 None => format!("no worker: {error}"),
             };
-            Report::failed(Fault::new(Kind::Crash, why))
+            (
+                Report::failed(Fault::new(Kind::Crash, why)),
+                Coverage::default(),
+            )
         })
     }
 
-    fn ask(&mut self, case: &str, optimise: bool) -> io::Result<Report> {
+    fn ask(&mut self, case: &str, optimise: bool) -> io::Result<(Report, Coverage)> {
         let (child, answers) = match &mut self.child {
             Some(running) => running,
             none => {
@@ -98,8 +122,7 @@ impl Worker {
             .write_all(request.as_bytes())?;
         for line in answers.lines() {
             if let Some(report) = line?.strip_prefix(ANSWER) {
-                return Report::from_line(report)
-                    .ok_or_else(|| io::Error::other("malformed answer"));
+                return parse_answer(report).ok_or_else(|| io::Error::other("malformed answer"));
             }
         }
         Err(io::ErrorKind::UnexpectedEof.into())

@@ -310,6 +310,13 @@ impl Generator {
         if self.bounds_checks && self.chance(80) {
             self.check_bounds(&index);
         }
+        if let Some((_, row)) = self
+            .own_row
+            .clone()
+            .filter(|own| own.0 == buffer && !at.flat)
+        {
+            return self.offset(buffer, &row, &index);
+        }
         if at.flat || declared.common {
             return self.element(buffer, &index);
         }

@@ -1,10 +1,12 @@
 //! The plugin's options and the plan that a generated case comes with.
 
-use super::{Generator, Passing, Role};
+use super::themes::Theme;
+use super::{Generator, INPUTS, OUTPUTS, Passing, Role};
 
 impl Generator {
     pub(super) fn options(&mut self) -> String {
         let guards = match self.rng.u8(..100) {
+            _ if self.spares_theme() => "always",
             0..5 => "never",
             5..45 => "profitable",
             _ => "always",
@@ -13,6 +15,10 @@ impl Generator {
         let assertions = [
             (self.assumes_apart, ";assume-noalias"),
             (self.assumes_aligned, ";assume-align=16"),
+            (
+                self.chance(if self.theme == Theme::Branches { 55 } else { 5 }),
+                ";read-ahead",
+            ),
         ];
         let mut options = format!("guards={guards};hints={hints}");
         options.extend(
@@ -26,12 +32,52 @@ impl Generator {
 
     /// Mostly shallow, which is quick to compile, and not always a power of two.
     pub(super) fn depth(&mut self) -> Option<u32> {
+        // Whole vectors, and a depth at all, or else the cost model may refuse the loop.
+        if self.theme == Theme::Rows && self.chance(75) {
+            let smallest = self.buffers[INPUTS[0]]
+                .element
+                .bytes
+                .min(self.buffers[OUTPUTS[0]].element.bytes);
+            return Some(16 / smallest as u32 * self.pick(&[1, 1, 1, 2]));
+        }
         match self.rng.u8(..100) {
             0..30 => None,
             30..82 => Some(self.pick(&[1, 2, 2, 4, 4, 4, 8, 8])),
             82..98 => Some(self.pick(&[3, 5, 6, 7, 10, 12])),
             _ => Some(self.pick(&[16, 24, 64])),
         }
+    }
+
+    /// Lines of a plan file that turn transforms on or off.
+    pub(super) fn switches(&mut self) -> Vec<String> {
+        self.lanes = match self.theme == Theme::Rows && self.chance(92) {
+            true => Some(self.pick(&[2, 2, 2, 4, 4, 8])),
+            false => self.chance(5).then(|| self.pick(&[1, 1, 2, 4])),
+        };
+        let mut lines = Vec::from_iter(self.lanes.map(|lanes| format!("lanes = {lanes}")));
+        let pipeline = if matches!(self.theme, Theme::Neighbours | Theme::Tiles) {
+            60
+        } else {
+            25
+        };
+        for (key, percent) in [
+            ("pipeline", pipeline),
+            ("prefetch", 15),
+            ("branches", 10),
+            ("gathers", 10),
+            ("words", 0),
+            ("block_copies", 0),
+            ("masks", 0),
+            ("nests", 10),
+            ("forwarding", 0),
+            ("local_arrays", 10),
+        ] {
+            let choice = self.rng.u8(..100);
+            if choice < percent + 4 {
+                lines.push(format!("{key} = {}", choice < percent));
+            }
+        }
+        lines
     }
 
     /// Lines of a plan file that choose tags, widths and hints for some pointers.

@@ -51,7 +51,7 @@ impl Element {
         !self.name.starts_with('i')
     }
 
-    fn as_int(self) -> Self {
+    pub fn as_int(self) -> Self {
         Self::ALL[self.bytes.ilog2() as usize]
     }
 }

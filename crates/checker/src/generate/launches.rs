@@ -1,6 +1,7 @@
 //! Launches for a generated kernel. Each starts as one that a guard should accept; most are then
 //! spoiled in a way or two, so that a single term of the guard decides.
 
+use super::themes::Theme;
 use super::{BOUNDS, DESCRIPTOR, Element, Generator, INDICES, Passing, Role};
 use crate::launch::{Base, Fill, Launch, Preset, Scalar};
 
@@ -17,9 +18,40 @@ const SHAPES: [(u32, u32); 9] = [
     (2, 2),
 ];
 
+/// Launches of whole warps take longer.
+const WARP_LAUNCHES: usize = 5;
+
+pub struct Sizes {
+    pub grid: u32,
+    pub block: u32,
+    pub count: i64,
+}
+
 impl Generator {
     pub(super) fn launches(&mut self, most_trips: i64) -> Vec<Launch> {
-        (0..LAUNCHES).map(|_| self.launch(most_trips)).collect()
+        let has_warps = self.theme == Theme::Rows;
+        let launch = |number: usize| {
+            let is_plain = has_warps && number < 2;
+            let sizes = if has_warps {
+                self.warp_sizes(number, is_plain)
+            } else {
+                self.sizes(most_trips)
+            };
+            self.launch(sizes, is_plain)
+        };
+        (0..if has_warps { WARP_LAUNCHES } else { LAUNCHES })
+            .map(launch)
+            .collect()
+    }
+
+    fn sizes(&mut self, most_trips: i64) -> Sizes {
+        let (grid, mut block) = self.pick(&SHAPES);
+        let is_tiled = self.theme == Theme::Tiles;
+        if self.synchronises && self.chance(if is_tiled { 90 } else { 50 }) {
+            block = self.pick(&[2, 4]);
+        }
+        let count = self.count(if is_tiled { 9 } else { most_trips });
+        Sizes { grid, block, count }
     }
 
     fn count(&mut self, most_trips: i64) -> i64 {
@@ -59,51 +91,52 @@ impl Generator {
         }
     }
 
-    fn launch(&mut self, most_trips: i64) -> Launch {
-        let (grid, block) = self.pick(&SHAPES);
-        let (grid, block) = if self.synchronises && self.chance(50) {
-            (grid, self.pick(&[2, 4]))
-        } else {
-            (grid, block)
-        };
+    /// A plain launch is not spoiled.
+    fn launch(&mut self, Sizes { grid, block, count }: Sizes, is_plain: bool) -> Launch {
         let mut launch = Launch {
             grid,
             block,
             seed: self.rng.u64(..1000),
             ..Launch::default()
         };
-        let threads = i64::from(grid * block);
-        let count = self.count(most_trips);
-        let stride = if self.chance(30) {
+        let threads = i64::from(grid * launch.block_size());
+        let stride = if !is_plain && self.chance(30) {
             self.pick(&[-2, -1, -1, 0, 2, 3])
         } else {
             1
         };
         let spacing =
             self.pick(&[self.reach, self.reach, self.reach, 4, 1, 0, self.reach - 1]) * stride;
-        let span = count.max(32) * self.reach * i64::abs(stride).max(1) + 8;
+        let span = count.max(32) * self.reach * i64::abs(stride).max(1)
+            + if self.theme == Theme::General { 8 } else { 48 };
         let pitch = match self.rng.u8(..10) {
             0 if threads == 1 => self.pick(&[1, 2, 4, count.max(1)]),
-            1..=3 => span + self.rng.i64(0..4),
+            1..=3 if !is_plain => span + self.rng.i64(0..4),
             _ => (span + 31) / 32 * 32,
         };
-        let start = if self.chance(50) {
+        let start = if !is_plain && self.chance(50) {
             self.awkward_start(count.max(0))
         } else {
             self.pick(&[0, 0, 32])
         };
         let limit = match self.rng.u8(..10) {
+            _ if is_plain => 1 << 30,
+            0..4 if self.theme == Theme::Tiles => self.rng.i64(0..=count.max(0) * 16),
             0 | 1 => count * self.reach + self.rng.i64(-2..=2),
             2 => self.rng.i64(0..=count.max(0) * self.reach + 4),
             _ => 1 << 30,
         };
         let first_row =
             self.pick(&[0, 0, 2, 4]) + if threads == 1 { self.rng.i64(0..2) } else { 0 };
-        let (rows, repeats) = (
-            first_row + threads - self.pick(&[0, 0, 0, 1]).min(threads - 1),
-            self.pick(&[0, 1, 2, 2, 3]),
-        );
-        let misaligned_percent = self.pick(&[0, 0, 0, 30, 30, 100]);
+        let (missing, repeats, misaligned_percent) = match is_plain {
+            true => (0, self.pick(&[1, 2]), 0),
+            false => (
+                self.pick(&[0, 0, 0, 1]),
+                self.pick(&[0, 1, 2, 2, 3]),
+                self.pick(&[0, 0, 0, 30, 30, 100]),
+            ),
+        };
+        let rows = first_row + threads - missing.min(threads - 1);
 
         let mut fields = vec![];
         for role in self.roles.clone() {
@@ -132,6 +165,9 @@ impl Generator {
                 Role::Limit => number(limit),
                 Role::FirstRow => number(first_row),
                 Role::Rows => number(rows),
+                Role::Offset => number(self.rng.i64(if self.index.signed { -8 } else { 0 }..=16)),
+                Role::OddLane if is_plain => number(threads),
+                Role::OddLane => number(self.rng.i64(0..threads)),
             });
         }
         self.pass(fields, &mut launch);

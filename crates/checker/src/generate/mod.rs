@@ -4,15 +4,22 @@
 //! The generator need not be sure of that: the machine skips a launch whose original misbehaves.
 
 mod address;
+mod branches;
 mod choices;
 mod code;
 mod disguises;
+mod gathers;
 mod launches;
+mod neighbours;
 mod parameters;
+mod rows;
 mod runs;
+mod searches;
 mod stages;
 mod statements;
+mod themes;
 mod threads;
+mod tiles;
 mod windows;
 
 use crate::case::Case;
@@ -21,6 +28,7 @@ use code::{Code, Element};
 use fastrand::Rng;
 use parameters::{Passing, Role};
 use std::collections::BTreeSet;
+use themes::Theme;
 
 const BARE: &str = "function(mem2reg)";
 const UNROTATED: &str = "function(sroa,early-cse,simplifycfg)";
@@ -103,10 +111,18 @@ struct Generator {
     needs_natural_count: bool,
     /// Rows are found through [`BOUNDS`], which must ascend.
     ragged: bool,
+    theme: Theme,
+    /// Blocks may have a second dimension.
+    has_rows_of_threads: bool,
+    /// The size of a cooperative group, if the plan sets one.
+    lanes: Option<u8>,
+    /// A buffer whose row the running loop has an address for.
+    own_row: Option<(usize, String)>,
 }
 
 pub fn generate(seed: u64) -> Case {
     let mut generator = Generator::new(Rng::with_seed(crate::machine::layout::mix(seed)));
+    generator.take_up(Theme::of(seed));
     generator.kernel_body();
     let depth = generator.depth();
     let prepare = generator.pick(&[
@@ -116,7 +132,7 @@ pub fn generate(seed: u64) -> Case {
     Case {
         options: generator.options(),
         depth,
-        plan: generator.argument_choices(),
+        plan: [generator.switches(), generator.argument_choices()].concat(),
         prepare: Some(prepare.into()),
         overlap,
         launches: generator.launches(depth.map_or(280, |depth| 40 + 4 * i64::from(depth))),
@@ -165,6 +181,10 @@ impl Generator {
             reach: 1,
             needs_natural_count: false,
             ragged: false,
+            theme: Theme::General,
+            has_rows_of_threads: false,
+            lanes: None,
+            own_row: None,
             rng,
         };
         this.working = this.pick(&[
@@ -275,9 +295,18 @@ impl Generator {
         text.extend(self.extras.iter().flat_map(|extra| [extra.as_str(), "\n"]));
         let hopper = r#""target-cpu"="sm_90" "target-features"="+ptx80,+sm_90""#;
         let blackwell = r#""target-cpu"="sm_100" "target-features"="+ptx88,+sm_100""#;
-        let target = self.pick(&["", "", hopper, hopper, hopper, blackwell]);
+        let mut target = self.pick(&["", "", hopper, hopper, hopper, blackwell]);
+        // Lanes trade only with `activemask`, and only vectors of 16 bytes.
+        if self.theme == Theme::Rows && self.chance(90) {
+            target = hopper;
+        }
         let convergent = if self.synchronises { "convergent" } else { "" };
-        text += &format!("attributes #0 = {{ nounwind {convergent} {target} }}\n");
+        let bound = if self.spares_theme() {
+            r#""nvvm.maxntid"="64""#
+        } else {
+            ""
+        };
+        text += &format!("attributes #0 = {{ nounwind {convergent} {target} {bound} }}\n");
         if self.tbaa {
             text += "!0 = !{!\"Simple C++ TBAA\"}\n!10 = !{!\"omnipotent char\", !0, i64 0}\n";
             for (position, element) in Element::ALL.iter().enumerate() {

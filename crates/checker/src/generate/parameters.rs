@@ -19,6 +19,10 @@ pub enum Role {
     Limit,
     FirstRow,
     Rows,
+    /// A few elements, forwards or backwards.
+    Offset,
+    /// The one thread that differs from the others, if the launch has it.
+    OddLane,
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -2,6 +2,7 @@
 
 use super::address::{Pattern, Position};
 use super::statements::CELLS_PER_ROW;
+use super::themes::Theme;
 use super::{BOUNDS, Buffer, CELLS, Generator, INPUTS, OUTPUTS, Role};
 
 /// How a loop counts. It runs while `counter relation end`.
@@ -30,9 +31,8 @@ impl Generator {
             .early(format!("call i32 @llvm.nvvm.read.ptx.sreg.{name}()"))
     }
 
-    fn global_thread(&mut self) -> String {
-        let [block, size, thread] =
-            ["ctaid.x", "ntid.x", "tid.x"].map(|name| self.special_register(name));
+    pub(super) fn global_thread(&mut self) -> String {
+        let (block, (thread, size)) = (self.special_register("ctaid.x"), self.thread_in_block());
         let first = self.code.value(format!("mul i32 {block}, {size}"));
         let global = self.code.value(format!("add i32 {first}, {thread}"));
         self.widen(global)
@@ -75,6 +75,9 @@ impl Generator {
     }
 
     fn stage(&mut self) {
+        if self.themed_stage() {
+            return;
+        }
         let join = (!self.synchronises && self.chance(8)).then(|| self.test_alignment());
         match self.rng.u8(..100) {
             0..3 => self.block_copy(),
@@ -143,7 +146,7 @@ impl Generator {
     }
 
     /// An outer loop that gives the thread several rows, or walks the same one again.
-    fn nest(&mut self) {
+    pub(super) fn nest(&mut self) {
         let (ty, row) = (self.index.ty, self.row.clone());
         let (head, exit, slot) = (
             self.code.label("outer"),
@@ -155,10 +158,19 @@ impl Generator {
         let more = self.compare("lt", &counter, &repeats);
         self.code.unless_jump(&more, &exit);
         if self.chance(60) {
-            let skipped = self.arithmetic("mul", &counter, 16);
+            let rows = if self.theme == Theme::Rows {
+                1 << 14
+            } else {
+                16
+            };
+            let skipped = self.arithmetic("mul", &counter, rows);
             self.row = self.arithmetic("add", &row, skipped);
         }
-        self.inner_loop();
+        if self.theme == Theme::Rows && !self.synchronises && self.chance(30) {
+            self.walk_out_of_step(&counter);
+        } else {
+            self.inner_loop();
+        }
         if self.synchronises && self.chance(50) {
             self.barrier();
         }
@@ -192,7 +204,17 @@ impl Generator {
     }
 
     fn counting(&mut self) -> Counting {
-        let count = self.argument(Role::Count);
+        let mut count = self.argument(Role::Count);
+        let mut choice = self.rng.u8(..100);
+        if self.theme == Theme::Rows {
+            count = self.row_length(count);
+            // Steps and grid strides are no row walks, and gathered rows have no bounds of their own.
+            if choice >= 83 && self.ragged
+                || choice >= 67 && self.chance(if choice < 83 { 90 } else { 40 })
+            {
+                choice -= 60;
+            }
+        }
         let up = Counting {
             first: "0".into(),
             relation: "lt",
@@ -202,7 +224,7 @@ impl Generator {
             bias: 0,
             flat: false,
         };
-        match self.rng.u8(..100) {
+        match choice {
             0..32 => up,
             32..40 => {
                 self.needs_natural_count = true;
@@ -284,8 +306,14 @@ impl Generator {
                 } else {
                     End::Value(self.end_value(&end))
                 };
+                let mut first = self.end_value(&first);
+                if self.theme == Theme::Rows && self.chance(70) {
+                    // Rows that are padded to start aligned.
+                    let (ty, padded) = (self.index.ty, self.arithmetic("add", &first, 15));
+                    first = self.code.value(format!("and {ty} {padded}, -16"));
+                }
                 Counting {
-                    first: self.end_value(&first),
+                    first,
                     end,
                     flat: true,
                     ..up
@@ -302,7 +330,10 @@ impl Generator {
         }
     }
 
-    fn inner_loop(&mut self) {
+    pub(super) fn inner_loop(&mut self) {
+        if self.theme == Theme::Rows {
+            self.displace_a_row();
+        }
         let (counting, ty, pointer) = (self.counting(), self.index.ty, self.pointer);
         let (head, exit) = (self.code.label("loop"), self.code.label("exit"));
         let mut at = Position {
@@ -368,7 +399,7 @@ impl Generator {
             self.code.variable(ty, &first)
         });
         let body = self.code.label("body");
-        if self.chance(2) {
+        if self.chance(2) && !self.spares_theme() {
             // A jump into the loop, which makes a cycle with two entries.
             let limit = self.argument(Role::Limit);
             let is_usual = self.compare("gt", &limit, "1000");
@@ -403,7 +434,7 @@ impl Generator {
             }
             this.statements(&at);
         });
-        if self.synchronises && !counting.flat && self.chance(8) {
+        if self.synchronises && !counting.flat && self.theme != Theme::Rows && self.chance(8) {
             self.barrier();
         }
         let next = self.arithmetic(
@@ -434,5 +465,6 @@ impl Generator {
         }
         self.code.line(format!("br label %{head}"));
         self.code.start(&exit);
+        self.own_row = None;
     }
 }

@@ -8,12 +8,48 @@ pub const CELLS_PER_ROW: i64 = 8;
 
 impl Generator {
     pub(super) fn statements(&mut self, at: &Position) {
-        for _ in 0..self.pick(&[1, 1, 1, 1, 2, 2, 3]) {
+        let count = self.pick(&[1, 1, 1, 1, 2, 2, 3]);
+        for _ in 0..if self.spares_theme() {
+            count.min(2)
+        } else {
+            count
+        } {
             self.statement(at);
         }
     }
 
+    /// One that every kind of fast copy can take.
+    pub(super) fn plain_statement(&mut self, at: &Position) {
+        match self.rng.u8(..20) {
+            0..6 => self.assign(at),
+            6..10 => self.scale(at),
+            10..17 => self.reduce(at),
+            _ => self.accumulate(at),
+        }
+    }
+
+    /// `out[j] = in[j] · s`, with a value that differs from row to row and may come from an earlier loop.
+    fn scale(&mut self, at: &Position) {
+        let scalar = match self.rng.u8(..3) {
+            0 => self
+                .code
+                .convert(self.row.clone(), self.index.ty, self.working),
+            1 => self.code.get(self.working, &self.sums[0].clone()),
+            _ => {
+                let address = self.element(INPUTS[2], &self.row.clone());
+                self.read(INPUTS[2], &address)
+            }
+        };
+        let source = self.pick(&[INPUTS[0], INPUTS[0], OUTPUTS[0]]);
+        let value = self.read_at(source, at);
+        let scaled = self.combine(&value, &scalar);
+        self.write_at(OUTPUTS[0], at, &scaled);
+    }
+
     fn statement(&mut self, at: &Position) {
+        if self.themed_statement(at) {
+            return;
+        }
         match self.rng.u8(..100) {
             0..5 => self.disguised_access(at),
             5..9 => self.stack(at),

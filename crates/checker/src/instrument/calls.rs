@@ -275,6 +275,7 @@ impl Rewriter<'_> {
                 Hook::Register,
                 &[b.word(Register::GlobalThread as u64)],
             ),
+            "vprintf" => self.ask(call, Hook::Print, &[]),
             _ if name == "__assertfail" || call.callee().never_returns() => self.trap(),
             _ if starts(&["llvm.prefetch", "llvm.nvvm.prefetch"]) => self.prefetch(call),
             _ if starts(&NO_EFFECT) => Lowered::Removed,

@@ -14,13 +14,11 @@ use crate::fault::Kind;
 use crate::llvm::{Block, Builder, Code, Module, Opcode, Predicate, Type, Value};
 use crate::machine::{hooks::Hook, layout};
 use crate::program::{Kernel, MAX_ACCESS, Program, Site, Variable};
+use crate::techniques::Technique;
 use poison::Poison;
 use sites::Sites;
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicU64, Ordering};
-
-/// The plugin starts the name of each fast path's first block with this.
-const FAST_PATH: &str = "ptx.fast";
 
 /// Consumes the module. `track_poison` about doubles the code.
 pub fn compile(module: Module, track_poison: bool) -> Result<Program, String> {
@@ -270,7 +268,7 @@ impl Rewriter<'_> {
         }
     }
 
-    /// Counts steps on every cycle of blocks or calls, and notes when a fast path is entered.
+    /// Counts steps on every cycle of blocks or calls, and notes which techniques are entered.
     fn watch_blocks(&self, function: Value) {
         let blocks = function.blocks();
         let mut seen = HashSet::new();
@@ -284,15 +282,14 @@ impl Rewriter<'_> {
                     .filter(|target| seen.contains(target)),
             );
         }
+        let b = self.builder;
         for block in blocks {
-            for (hook, wanted) in [
-                (Hook::Step, counted.contains(&block)),
-                (Hook::FastPath, block.name().starts_with(FAST_PATH)),
-            ] {
-                if wanted {
-                    self.builder.before(block.first_after_phis());
-                    self.hook(hook, self.builder.void(), &[]);
-                }
+            b.before(block.first_after_phis());
+            if counted.contains(&block) {
+                self.hook(Hook::Step, b.void(), &[]);
+            }
+            if let techniques @ 1.. = Technique::of_block(&block.name()) {
+                self.hook(Hook::Enter, b.void(), &[b.word(techniques)]);
             }
         }
     }

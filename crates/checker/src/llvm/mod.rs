@@ -13,6 +13,7 @@ pub use value::{Block, Value};
 
 use llvm_sys::analysis::{LLVMVerifierFailureAction, LLVMVerifyModule};
 use llvm_sys::{LLVMLinkage, core::*, prelude::*, target::*, target_machine::*};
+use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char};
 use std::path::Path;
 use std::ptr::{null, null_mut};
@@ -80,19 +81,24 @@ fn target_machine(
 thread_local! {
     static NVPTX: LLVMTargetMachineRef = target_machine(
         c"nvptx64-nvidia-cuda", c"sm_90", c"+ptx80", LLVMCodeGenOptLevel::LLVMCodeGenLevelAggressive);
+    static REMARKS: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
+}
+
+/// The remarks of the passes that have run since the last call.
+pub fn take_remarks() -> Vec<String> {
+    REMARKS.take()
 }
 
 /// Ends the process on an error, as LLVM does. A warning, such as of a plan that cannot be met,
 /// is no fault.
 extern "C" fn diagnose(diagnostic: LLVMDiagnosticInfoRef, _: *mut std::ffi::c_void) {
-    unsafe {
-        if LLVMGetDiagInfoSeverity(diagnostic) == llvm_sys::LLVMDiagnosticSeverity::LLVMDSError {
-            eprintln!(
-                "error: {}",
-                take_message(LLVMGetDiagInfoDescription(diagnostic))
-            );
+    let text = || unsafe { take_message(LLVMGetDiagInfoDescription(diagnostic)) };
+    match unsafe { LLVMGetDiagInfoSeverity(diagnostic) } {
+        llvm_sys::LLVMDiagnosticSeverity::LLVMDSError => {
+            eprintln!("error: {}", text());
             std::process::exit(1);
         }
+        _ => REMARKS.with_borrow_mut(|remarks| remarks.push(text())),
     }
 }
 

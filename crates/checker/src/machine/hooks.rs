@@ -231,8 +231,14 @@ extern "C" fn step() {
     }
 }
 
-extern "C" fn fast_path() {
-    machine().outcome.took_fast_path = true;
+extern "C" fn enter(techniques: u64) {
+    machine().outcome.entered |= techniques;
+}
+
+/// What is printed is not compared, only how often.
+extern "C" fn print() -> u64 {
+    machine().outcome.volatile_accesses += 1;
+    0
 }
 
 extern "C" fn prefetch(address: u64) {
@@ -305,7 +311,8 @@ pub enum Hook {
     Fill,
     Require,
     Step,
-    FastPath,
+    Enter,
+    Print,
     Prefetch,
     Trap,
     Meet,
@@ -322,7 +329,8 @@ impl Hook {
             Self::Fill => fill as *const (),
             Self::Require => require as *const (),
             Self::Step => step as *const (),
-            Self::FastPath => fast_path as *const (),
+            Self::Enter => enter as *const (),
+            Self::Print => print as *const (),
             Self::Prefetch => prefetch as *const (),
             Self::Trap => trap as *const (),
             Self::Meet => meet as *const (),

@@ -57,7 +57,8 @@ impl Extent {
 pub struct Outcome {
     pub fault: Option<Fault>,
     pub extents: [Extent; BUFFERS as usize],
-    pub took_fast_path: bool,
+    /// A bit for each technique.
+    pub entered: u64,
     /// How many bytes were loaded as invariant.
     pub invariant_bytes: u64,
     /// For loads and for stores, a bit for the size of each, rounded up to a power of two.
@@ -66,7 +67,10 @@ pub struct Outcome {
     pub saw_nan: bool,
     /// The first place from which a pointer to nothing was loaded.
     pub unset_pointer: Option<Scalar>,
-    pub prefetches: u64,
+    /// Threads met on a byte through atomic or volatile accesses, so their order may show.
+    pub depends_on_order: bool,
+    /// `activemask` made threads wait for each other, which changes their order.
+    pub was_reordered: bool,
     memory: Memory,
     thread_extents: Vec<[Extent; BUFFERS as usize]>,
     prefetched: HashSet<u64>,
@@ -173,12 +177,13 @@ impl<'a> Machine<'a> {
         let outcome = Outcome {
             fault: None,
             extents: [Extent::EMPTY; BUFFERS as usize],
-            took_fast_path: false,
+            entered: 0,
             invariant_bytes: 0,
             widths: [0; 2],
             saw_nan: false,
             unset_pointer: None,
-            prefetches: 0,
+            depends_on_order: false,
+            was_reordered: false,
             memory,
             thread_extents: vec![[Extent::EMPTY; BUFFERS as usize]; threads as usize],
             prefetched: HashSet::new(),
@@ -337,6 +342,7 @@ impl<'a> Machine<'a> {
             let why = "`activemask`, which has no one answer";
             return Err(Fault::new(Kind::Unsupported, why));
         }
+        self.outcome.was_reordered |= operation == Operation::ActiveMask;
         // Programs name lanes that have left or never were, and get away with it. The plugin may not.
         let short = u32::from(meeting.lacks_a_lane) << operation as u32;
         self.outcome.short_meetings |= short;

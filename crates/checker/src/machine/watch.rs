@@ -31,8 +31,9 @@ fn holds_nan(bytes: &[u8], lane: u8) -> bool {
     })
 }
 
-/// Adds an access to those of a byte that need an order. Returns whether it races with one.
-fn races(byte: &mut History, site: &Site, thread: usize, order: &mut Order) -> bool {
+/// Adds an access to those of a byte that need an order. If it conflicts with one that is not ordered
+/// before it, returns whether either is plain, which makes that a race.
+fn conflict(byte: &mut History, site: &Site, thread: usize, order: &mut Order) -> Option<bool> {
     let (time, plain) = (order.now, !site.synchronised);
     let mut unordered = |then: Stamp| match then.threads & !(1 << thread) {
         0 => 0,
@@ -50,7 +51,7 @@ fn races(byte: &mut History, site: &Site, thread: usize, order: &mut Order) -> b
         time,
         plain: plain || stamp.plain && (others != 0 || stamp.time == time),
     };
-    race
+    (writers != 0 || site.writes && readers != 0).then_some(race)
 }
 
 /// Adds an access to a byte's history, and returns the promise that this breaks.
@@ -227,7 +228,12 @@ impl Machine<'_> {
                     return Err(self.fault(kind, address, found.len(), site));
                 }
                 // A wide load may cover another thread's bytes, as long as it ignores them.
-                has_race |= owners & group != 0 && races(byte, site, thread, &mut self.order);
+                if owners & group != 0
+                    && let Some(is_race) = conflict(byte, site, thread, &mut self.order)
+                {
+                    has_race |= is_race;
+                    self.outcome.depends_on_order = true;
+                }
                 if site.writes && owners & own == 0 {
                     self.owe_barrier |= own;
                 }

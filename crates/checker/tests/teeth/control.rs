@@ -263,3 +263,10 @@ fn a_switch_takes_its_case_and_no_poison() {
     assert_eq!(judge("add i32 %n, 1"), Some(Kind::Result));
     assert_eq!(judge("add nuw i32 %n, -1"), Some(Kind::Undefined));
 }
+
+#[test]
+fn a_lost_printf() {
+    let print = "%count = call i32 @vprintf(ptr null, ptr null)";
+    assert_eq!(verdict(ONE_THREAD, print, print), None);
+    assert_eq!(verdict(ONE_THREAD, print, ""), Some(Kind::Volatile));
+}

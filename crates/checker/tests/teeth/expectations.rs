@@ -87,3 +87,20 @@ fn expectations_are_kept_in_a_case_s_text_until_dropped() {
     assert!(complaint_about(&case, &after).starts_with("unmet"));
     assert_eq!(complaint_about(&case.without_expectations(), &after), "");
 }
+
+#[test]
+fn a_technique_counts_once_a_launch_enters_it() {
+    let cooperative = |n| fast_copy(n).replace("ptx.fast", "ptx.group");
+    assert_eq!(complaint("kernel cooperate no-fast", &cooperative(3)), "");
+    assert!(complaint("kernel cooperate", &cooperative(4)).ends_with("found refused"));
+
+    let header =
+        format!("{ONE_THREAD}\n; options: read-ahead\n; checker-expect: kernel read-ahead");
+    let complaint =
+        |after: &str| complaint_about(&case(&header, COPY_PAIR), &module(PARAMETERS, after));
+    assert_eq!(
+        complaint(&format!("%all = load <4 x i32>, ptr %in\n{COPY_PAIR}")),
+        ""
+    );
+    assert!(complaint(COPY_VECTOR).ends_with("expected read-ahead; found merge"));
+}

@@ -31,6 +31,7 @@ fn module(parameters: &str, body: &str) -> String {
          target triple = \"nvptx64-nvidia-cuda\"
          @tile = internal addrspace(3) global [4 x i32] poison, align 4
          declare void @fail() noreturn
+         declare i32 @vprintf(ptr, ptr)
          define ptx_kernel void @kernel({parameters}) {{
          entry:
            %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()

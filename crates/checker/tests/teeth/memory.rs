@@ -270,6 +270,11 @@ fn reading_ahead_takes_the_option_and_ends_with_the_vector() {
     };
     let asked = |start| format!("; options: hints=off;read-ahead\n; launch: args=A+{start},B,0");
     assert_eq!(verdict(&asked(0), before, &after(4)), None);
+    assert_eq!(verdict(&asked(0), before, &after(8)), None);
+    assert_eq!(
+        verdict(&asked(16), before, &after(8)),
+        Some(Kind::OutOfBounds)
+    );
     assert_eq!(
         verdict(ONE_THREAD, before, &after(4)),
         Some(Kind::OutOfBounds)

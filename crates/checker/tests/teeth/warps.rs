@@ -161,3 +161,13 @@ fn lanes_and_segments_in_a_block_of_two_dimensions() {
         Some(Kind::Result)
     );
 }
+
+#[test]
+fn tickets_that_activemask_reorders_are_not_compared() {
+    let take = "%ticket = atomicrmw add ptr %in, i32 1 monotonic\n store i32 %ticket, ptr %own\n";
+    let twice = |between| [take, between, &take.replace("%ticket", "%second")].concat();
+    let after = module(PARAMETERS, &twice(ACTIVE));
+    let report = check(&case(WARP, &twice("")), Transform::Given(&after), false);
+    assert_eq!((kind(&report), report.skipped_launches()), (None, 1));
+    assert_eq!(verdict(WARP, &twice(""), take), Some(Kind::Result));
+}
