@@ -112,6 +112,7 @@ impl FastCopy {
             streams: self.streams.clone(),
             loose: Vec::new(),
             orderings: Vec::new(),
+            may_release: false,
             exact: Vec::new(),
             spans: self.spans.clone(),
             bounded: Vec::new(),

@@ -11,6 +11,7 @@ use super::guard::{Guard, Span};
 use super::trips::Trips;
 use crate::analysis::aliasing::Memory;
 use crate::analysis::atoms::{Atom, Atoms, UNBOUNDED};
+use crate::analysis::effects::Reveals;
 use crate::analysis::fixed::{Cover, Fixed, Recipes};
 use crate::analysis::linear::{Linear, Scope};
 use crate::analysis::poly::Poly;
@@ -45,6 +46,8 @@ pub(crate) struct Facts {
     pub loose: Vec<Value>,
     /// The instructions that no load or store may pass. Each is in a block that may be skipped.
     pub orderings: Vec<Value>,
+    /// Whether it has a release, after which other threads may write what was loaded before.
+    pub may_release: bool,
     /// For each stream: what makes its addresses right.
     pub exact: Vec<Guard>,
     /// For each stream: the bytes that the fast copy may touch.
@@ -144,6 +147,8 @@ impl Facts {
             orderings: (region.instructions.iter().copied())
                 .filter(|&at| !may_be_crossed(memory, at))
                 .collect(),
+            may_release: (region.instructions.iter())
+                .any(|&at| memory.effect(at).reveals > Reveals::Nothing),
             exact,
             spans,
             bounded,

@@ -13,9 +13,9 @@
 //! - **Each lane sees its own stores.** `bar.warp.sync` orders memory among the lanes. One stands before
 //!   the stage and one after it. If a traded stream is written, one follows each batch's loads and one its
 //!   stores. So an access made for an owner keeps its order with all others of that owner.
-//! - **No race is added.** The loop has no ordering point. Whatever happened before the owner's access
-//!   therefore happens before the stage, and whatever happened after it, after the stage. Accesses of
-//!   two owners that meet within the stage raced in the original too.
+//! - **No race is added.** The loop has no ordering point and no release. Whatever happened before the
+//!   owner's access therefore happens before the stage, and whatever happened after it, after the stage.
+//!   Accesses of two owners that meet within the stage raced in the original too.
 //!
 //! In a *pool*, nothing is traded. Where each stored element depends only on the elements loaded in its
 //! own iteration and on values that are fixed for the row, the lane that has loaded a vector also computes
@@ -55,6 +55,7 @@ pub(crate) fn may_trade(
     let walked = &facts.streams[stream];
     target.has_warp_masks()
         && facts.orderings.is_empty()
+        && !facts.may_release
         && are_sure(facts, motion, stream)
         && (walked.is_global || is_tagged)
         && walked
