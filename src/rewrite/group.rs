@@ -30,7 +30,12 @@ impl Group {
             builder.module.integer_type(32),
             builder.module.integer_type(64),
         );
-        let [whole, near] = ["ptx.warp", "ptx.group"].map(|name| otherwise.new_before(name));
+        let name = if batch.pool.is_some() {
+            "ptx.group.pool"
+        } else {
+            "ptx.group"
+        };
+        let [whole, near] = ["ptx.warp", name].map(|name| otherwise.new_before(name));
         builder.branch(
             builder.compare(
                 IntPredicate::EQ,

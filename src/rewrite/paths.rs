@@ -13,7 +13,8 @@ pub struct Paths<'a> {
     reached: HashMap<Block, Value>,
 }
 
-/// What `make` emits if the condition holds, and `otherwise` if not. New blocks go in front of `end`.
+/// What `make` emits if the condition holds, and `otherwise` if not. It gets a block of this name,
+/// in front of `end`.
 pub fn only_if(
     builder: &Builder,
     (name, end): (&str, Block),

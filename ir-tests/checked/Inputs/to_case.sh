@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Prints the checker case for a C file. Its `// launch:` and `// expect:` lines belong to the next
-# kernel, and `{a,b}` in a launch gives a launch for each choice.
+# kernel, and `{a,b}` in a launch gives a launch for each choice. Further arguments go to clang.
 set -euo pipefail
 
 echo '; prepare: function(sroa,simplifycfg)'
@@ -23,4 +23,4 @@ awk '
     expected = ""
   }' "$1"
 clang -target nvptx64-nvidia-cuda -O1 -Xclang -disable-llvm-passes -fno-strict-aliasing \
-  -include "$(dirname "${BASH_SOURCE[0]}")/kernel.h" -S -emit-llvm -o - "$1"
+  -include "$(dirname "${BASH_SOURCE[0]}")/kernel.h" -S -emit-llvm -o - "$@"
