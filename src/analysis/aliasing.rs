@@ -63,7 +63,9 @@ impl<'a> Memory<'a> {
                     .extend(scopes.filter(|&scope| !declared.insert(scope) || may_repeat));
             }
         }
-        let roots = Roots::trace(function, summaries);
+        let mut roots = Roots::trace(function, summaries);
+        // A pass may have folded an escape away since the summary, whose unknown writes still stand for it.
+        roots.escaped.add(summaries.of(function).escaped.iter());
         Memory {
             function,
             analyses,
