@@ -1,7 +1,5 @@
 // Block-stride loops that load an iteration early, up to the last element of a buffer and no further.
 // RUN: %S/Inputs/to_case.sh %s > %t.ll
-// RUN: %opt -passes='function(sroa,simplifycfg),ptx-load-opt' -pass-remarks=ptx-load-opt -disable-output %t.ll 2>&1 \
-// RUN:   | grep "next iteration's load"
 // RUN: %checker %t.ll | FileCheck %s
 // CHECK: {{^}}  skipped: 0 (
 
@@ -10,6 +8,7 @@
 #define WORK(x) (MIX(x), MIX(x), MIX(x), MIX(x), MIX(x), MIX(x))
 
 // launch: block={1,3} args=A,B,{0,1,2,3,4,7}
+// expect: lookahead
 KERNEL gated(const u16 *restrict in, u16 *restrict out, long n) {
   STRIDE(i, n) {
     u32 gate = in[i], value = in[n + i];
@@ -19,6 +18,7 @@ KERNEL gated(const u16 *restrict in, u16 *restrict out, long n) {
 
 // Each iteration loads what the last one stored.
 // launch: block=2 args=A,A+4,7
+// expect: no-lookahead
 KERNEL chained(const u16 *in, u16 *out, long n) {
   STRIDE(i, n) {
     u32 value = in[i];
