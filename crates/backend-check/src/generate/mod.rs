@@ -4,6 +4,7 @@
 //! writes an element of `o` in each iteration, and keeps each thread's results in `r`. No element
 //! is written by one thread and touched by another. [`crate::launches`] has the sizes and values.
 
+mod control;
 mod expression;
 mod number;
 mod plan;
@@ -108,6 +109,8 @@ struct Draft {
     reach: u32,
     /// How many more divisions and calls it may make; they take long to compile.
     costly_calls: u32,
+    /// How often the whole loop runs, if there is a loop around it.
+    rounds: Option<&'static str>,
     variables: u32,
     results: u32,
     /// The variables that expressions may use.
@@ -134,7 +137,7 @@ pub(crate) fn kernel(seed: u64) -> Kernel {
         draft.costly_calls = 2;
     }
     let is_hungry = draft.walk != Walk::GridStride && draft.chance(0.08);
-    draft.fill(is_hungry);
+    draft.fill(is_hungry, !is_hungry && seed.is_multiple_of(3));
     let source = draft.source(is_hungry);
     Kernel {
         seed,
@@ -176,6 +179,7 @@ impl Draft {
             may_run_in_place: true,
             reach: 0,
             costly_calls: [0, 0, 0, 1, 1, 2][random.usize(..6)],
+            rounds: None,
             variables: 0,
             results: 0,
             named: Vec::new(),
@@ -196,7 +200,7 @@ impl Draft {
         choices[self.random.usize(..choices.len())]
     }
 
-    fn fill(&mut self, is_hungry: bool) {
+    fn fill(&mut self, is_hungry: bool, has_control: bool) {
         if self.chance(0.25) {
             self.hoisted_product();
         }
@@ -217,6 +221,9 @@ impl Draft {
             if (recurrences == 0 && !is_hungry) || self.chance(0.4) {
                 self.output();
             }
+        }
+        if has_control {
+            self.add_control();
         }
         // The element ahead is another thread's.
         if self.reach > 0 && !matches!(self.walk, Walk::Row | Walk::Column) {
@@ -259,10 +266,9 @@ impl Draft {
                 Some(" 3"),
             ]),
         };
-        let mut lines: Vec<_> = unroll
-            .iter()
-            .map(|by| format!("#pragma unroll{by}"))
-            .collect();
+        let outer = |rounds| format!("for (int round = 0; round < {rounds}; round++)");
+        let mut lines = Vec::from_iter(self.rounds.map(outer));
+        lines.extend(unroll.map(|by| format!("#pragma unroll{by}")));
         lines.push(header);
         lines.extend(self.body.iter().map(|line| format!("  {line}")));
         lines.push("}".into());
@@ -358,7 +364,7 @@ mod tests {
         let text = source_file(&(0..1000).map(kernel).collect::<Vec<_>>());
         let features = "__half2 __nv_bfloat162 _Float16 double __expf __logf __fdividef sqrtf tanhf \
             powf hexp __restrict__ __launch_bounds__ __syncthreads __noinline__ _work( _hungry( gridDim w[k] \
-            contract(off) b[c[";
+            contract(off) b[c[ u++ round++ break; continue; else tile[";
         for feature in features.split(' ') {
             assert!(text.contains(feature), "{feature}");
         }

@@ -13,7 +13,7 @@ impl Draft {
         format!("{stem}{}", self.variables)
     }
 
-    fn store(&self, place: &str, value: &str) -> String {
+    pub(super) fn store(&self, place: &str, value: &str) -> String {
         match self.storage == self.compute {
             true => format!("{place} = {value};"),
             false => format!("{place} = {};", self.storage.convert(value)),
@@ -21,7 +21,7 @@ impl Draft {
     }
 
     /// An element of `r` that is this thread's alone.
-    fn result_place(&mut self) -> String {
+    pub(super) fn result_place(&mut self) -> String {
         self.results += 1;
         format!("r[t + {}]", (self.results - 1) * MAX_THREADS)
     }
@@ -38,7 +38,7 @@ impl Draft {
     }
 
     /// A variable that lives across iterations.
-    fn running_value(&mut self) -> String {
+    pub(super) fn running_value(&mut self) -> String {
         let name = self.fresh("s");
         let first = match self.random.u32(..3) {
             0 => self.compute.literal(0.0),
@@ -51,7 +51,7 @@ impl Draft {
         name
     }
 
-    fn term(&mut self) -> Value {
+    pub(super) fn term(&mut self) -> Value {
         let depth = self.pick(&[0, 1, 1, 1, 2, 2]);
         match self.named.last().cloned() {
             Some(product) if self.chance(0.5) => product,
