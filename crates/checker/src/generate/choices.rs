@@ -6,6 +6,7 @@ use super::{Generator, INPUTS, OUTPUTS, Passing, Role};
 impl Generator {
     pub(super) fn options(&mut self) -> String {
         let guards = match self.rng.u8(..100) {
+            _ if self.has_thin_loops => "profitable",
             _ if self.spares_theme() => "always",
             0..5 => "never",
             5..45 => "profitable",
@@ -41,6 +42,7 @@ impl Generator {
             return Some(16 / smallest as u32 * self.pick(&[1, 1, 1, 2]));
         }
         match self.rng.u8(..100) {
+            _ if self.has_thin_loops => None,
             0..30 => None,
             30..82 => Some(self.pick(&[1, 2, 2, 4, 4, 4, 8, 8])),
             82..98 => Some(self.pick(&[3, 5, 6, 7, 10, 12])),

@@ -114,6 +114,8 @@ struct Generator {
     theme: Theme,
     /// Blocks may have a second dimension.
     has_rows_of_threads: bool,
+    /// Its loops must be left to the cost model, which gives them no fast copy.
+    has_thin_loops: bool,
     /// The size of a cooperative group, if the plan sets one.
     lanes: Option<u8>,
     /// A buffer whose row the running loop has an address for.
@@ -183,6 +185,7 @@ impl Generator {
             ragged: false,
             theme: Theme::General,
             has_rows_of_threads: false,
+            has_thin_loops: false,
             lanes: None,
             own_row: None,
             rng,

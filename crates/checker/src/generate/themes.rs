@@ -38,6 +38,7 @@ impl Generator {
         }
         self.bounds_checks &= self.chance(15);
         self.synchronises = theme == Theme::Tiles || self.synchronises && self.chance(30);
+        self.has_thin_loops = theme == Theme::Tiles && self.chance(20);
         self.has_rows_of_threads = theme == Theme::Rows && self.chance(40);
         if self.passing == (Passing::Descriptor { reloaded: true }) && self.chance(75) {
             self.passing = Passing::Descriptor { reloaded: false };

@@ -15,6 +15,9 @@ enum Meeting {
 
 impl Generator {
     pub(super) fn tiled_stage(&mut self) {
+        if self.has_thin_loops {
+            return self.thin_loop();
+        }
         let meeting = self.pick(&[
             Meeting::Block,
             Meeting::Block,
@@ -37,6 +40,47 @@ impl Generator {
                 this.write_for_neighbour(source, "1");
             }
         });
+    }
+
+    /// A block-stride loop with no meeting, and with so much work that it gets a lookahead and no batches.
+    fn thin_loop(&mut self) {
+        let (ty, count) = (self.index.ty, self.argument(Role::Count));
+        let (thread, size) = self.thread_in_block();
+        let (first, step) = (self.widen(thread), self.widen(size));
+        let (head, exit) = (self.code.label("thin"), self.code.label("exit"));
+        let (slot, has_any) = (
+            self.code.variable(ty, &first),
+            self.compare("lt", &first, &count),
+        );
+        self.code.unless_jump(&has_any, &exit);
+        self.code.enter(&head);
+        let counter = self.code.get(ty, &slot);
+        let source = self.pick(&[INPUTS[0], INPUTS[0], INPUTS[0], OUTPUTS[0]]);
+        let address = self.element(source, &counter);
+        let loaded = self.load(source, &address);
+        let mut value = self
+            .code
+            .convert(loaded, self.buffers[source].element, Element::I32);
+        for _ in 0..8 {
+            let high = self.code.value(format!("lshr i32 {value}, 3"));
+            let mixed = self.code.value(format!("xor i32 {value}, {high}"));
+            value = self.code.value(format!("mul i32 {mixed}, 77"));
+        }
+        let value = self.code.convert(value, Element::I32, self.working);
+        let next = self.arithmetic("add", &counter, step);
+        let target = if self.chance(30) { &next } else { &counter };
+        match self.rng.bool() {
+            true => self.add_to_sum(&value),
+            false => {
+                let address = self.element(OUTPUTS[0], target);
+                self.write(OUTPUTS[0], &address, value);
+            }
+        }
+        self.code.set(ty, &slot, &next);
+        let more = self.compare("lt", &next, &count);
+        self.code
+            .line(format!("br i1 {more}, label %{head}, label %{exit}"));
+        self.code.start(&exit);
     }
 
     /// The element of a tile that belongs to the thread with this row.
