@@ -3,6 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::batch::{Emitter, Frame, copy_of, slots};
+use super::bytes;
 use super::fast_loop::{FastLoop, Handover, ROLLED};
 use super::group::Group;
 use super::guard::{all, is_small_launch};
@@ -271,7 +272,11 @@ impl<'a> StageLoop<'_, 'a> {
                 let slot = slots(&batch.loads[source].at)
                     .next()
                     .expect("a piece has cells");
-                builder.set(variable, emitter.loaded(slot));
+                let ty = bytes::type_of(builder, &load.at.piece);
+                builder.set(
+                    variable,
+                    builder.cast(Op::BitCast, emitter.loaded(slot), ty),
+                );
             } else if let Some(source) =
                 load.source_of(&streams[load.at.stream], batch.interleave, part)
             {
