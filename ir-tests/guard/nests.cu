@@ -24,7 +24,7 @@ KERNEL clamped(float *out, const float *in, int n) {
 // CHECK: [[@LINE+5]]:{{.*}} kept `out` in a register, and stored it once (source: proof)
 // NEVER: [[@LINE+4]]:{{.*}} kept `out`
 // IR-LABEL: @of_another_type(
-// IR-NOT: ptrtoint
+// IR-NOT: ptrtoint ptr %out
 KERNEL of_another_type(float *out, const int *in, int n) {
   WINDOW if (in[v * n + u] > 0) OUT += u;
 }

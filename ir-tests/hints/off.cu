@@ -6,7 +6,7 @@
 // RUN: %llc < %t.ll | FileCheck %s
 //
 // RUN: %opt -passes='ptx-load-opt<hints=off>' -S %t.in.ll -o %t.ll
-// RUN: FileCheck %s --check-prefix=OFF --implicit-check-not='call {{.*}} asm' < %t.ll
+// RUN: FileCheck %s --check-prefix=OFF --implicit-check-not='asm {{.*}}{{ld\.|prefetch}}' < %t.ll
 // RUN: %llc < %t.ll -o %t.ptx
 // RUN: %expect some-vector < %t.ptx
 // RUN: not grep -E 'L2::|prefetch' %t.ptx

@@ -5,8 +5,8 @@
 // RUN: %device %s -fpass-plugin=%plugin -fgpu-rdc -o - | FileCheck %s --implicit-check-not=.maxn
 //
 // So does a cap that ptxas made necessary.
-// RUN: rm -rf %t && env TRIALS=%t CANDIDATES='80 64' PTX_LOAD_OPT=%ask_stand_in \
-// RUN:   %device %inputs/row_sums.cu -fpass-plugin=%plugin -o - | grep -F '.maxnreg 64'
+// RUN: rm -rf %t && env TRIALS=%t STOCK=40 CANDIDATES='80 40' PTX_LOAD_OPT=%ask_stand_in \
+// RUN:   %device %inputs/row_sums.cu -fpass-plugin=%plugin -o - | grep -F '.maxnreg 40'
 
 // CHECK-LABEL: .entry row_sums(
 // CHECK: .maxnreg 32

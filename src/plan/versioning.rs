@@ -236,9 +236,12 @@ impl<'a> Planner<'a> {
             .into());
         }
         let added = batches.map(|batch| estimate.added_words(motion, &promoted, batch));
-        let bound = self
-            .registers
-            .bound(estimate, added.fold(0, i64::max), picker.is_roomy)?;
+        let bound = self.registers.bound(
+            estimate,
+            added.fold(0, i64::max),
+            fits_room,
+            picker.is_roomy,
+        )?;
         Ok(FastCopy {
             most_threads,
             // Lanes at an edge of the data fail its bounds tests.

@@ -44,7 +44,7 @@ impl Registers {
 
     pub fn bound(&self, survey: &Survey<'_>, added: i64, is_roomy: bool) -> Result<Bound, Refusal> {
         survey
-            .ask(|estimate| self.current.bound(estimate, added, is_roomy))
+            .ask(|estimate| self.current.bound(estimate, added, false, is_roomy))
             .map_err(Refusal::of)
     }
 }

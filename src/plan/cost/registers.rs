@@ -68,7 +68,9 @@ impl Registers {
             _ if model.is_bold() && !estimate.subject.is_nested() => {
                 self.tier(model) + model.overhead_words
             }
-            _ if self.is_lean || self.limit.is_some() || model.room.is_measured => self.tier(model),
+            _ if self.is_lean || model.room.is_measured => self.tier(model),
+            // A tight limit leaves ptxas no slack: under 32, a row sum's full batch spills.
+            _ if self.limit.is_some() => return self.tier(model) - model.overhead_words,
             _ => model.free_registers.max(self.peak() + model.overhead_words),
         };
         registers - model.least_overhead_words
@@ -148,8 +150,15 @@ impl Registers {
                 || is_surely_long(estimate, divergent))
     }
 
-    /// The bound that a copy needs if it keeps `added` more words live.
-    pub fn bound(&self, estimate: Estimate<'_>, added: i64, is_roomy: bool) -> Result<Bound, Loss> {
+    /// The bound that a copy needs if it keeps `added` more words live. `fits_room` is whether its
+    /// batches stay within `room`.
+    pub fn bound(
+        &self,
+        estimate: Estimate<'_>,
+        added: i64,
+        fits_room: bool,
+        is_roomy: bool,
+    ) -> Result<Bound, Loss> {
         let (
             model,
             Subject {
@@ -175,6 +184,7 @@ impl Registers {
             }
             Some(limit) => (needed <= self.peak()
                 || is_measured && facts.is_loop()
+                || facts.is_loop() && fits_room && !is_chosen && self.peak() + overhead <= limit
                 || (is_modest || is_chosen || added <= overhead)
                     && needed + subroutine <= limit - overhead)
                 .then_some(Bound::None),
