@@ -70,6 +70,7 @@ unsafe extern "C" {
     pub fn ptxopt_comes_before(a: V, b: V) -> bool;
     pub fn ptxopt_assembly(call: V, length: *mut usize, side_effects: *mut bool) -> *const c_char;
     pub fn ptxopt_clobbers_memory(call: V) -> bool;
+    pub fn ptxopt_constant_element(aggregate: V, index: c_uint) -> V;
     pub fn ptxopt_gep_scales(module: M, gep: V, constant: *mut i64, scales: *mut i64) -> bool;
     pub fn ptxopt_source_name(function: V, parameter: c_uint, length: *mut usize) -> *const c_char;
 

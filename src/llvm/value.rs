@@ -152,7 +152,7 @@ impl Value {
     /// An element of a constant array of plain numbers, which has no operands.
     pub(crate) fn data_element(self, index: u32) -> Option<Value> {
         let is_data = self.is(LLVMIsAConstantDataArray);
-        Value::new(is_data.then(|| unsafe { LLVMGetAggregateElement(self.0, index) })?)
+        Value::new(is_data.then(|| unsafe { ffi::ptxopt_constant_element(self.0, index) })?)
     }
 
     pub fn as_function(self) -> Option<Function> {

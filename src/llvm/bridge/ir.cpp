@@ -107,6 +107,11 @@ bool ptxopt_clobbers_memory(CallBase *Call) {
   return Assembly && StringRef(Assembly->getConstraintString()).contains("~{memory}");
 }
 
+// LLVM 14's C API lacks this, and Rust's imports are bound before the version check can run.
+Value *ptxopt_constant_element(Constant *Aggregate, unsigned Index) {
+  return Aggregate->getAggregateElement(Index);
+}
+
 // Splits a GEP into a constant and one byte scale for each index operand.
 bool ptxopt_gep_scales(const Module *M, GEPOperator *Gep, int64_t *Constant, int64_t *Scales) {
   if (Gep->getType()->isVectorTy())
