@@ -4,7 +4,7 @@
 // RUN: %opt -passes='print<ptx-plan>' -disable-output %t.ll 2>&1 | FileCheck %s
 
 // CHECK-LABEL: plan of row_sum:
-// CHECK: loop from `in` at line [[@LINE+18]]:
+// CHECK: loop from `in` at line [[@LINE+19]]:
 // CHECK-NEXT: copy:
 // CHECK-NEXT: iterations:
 // CHECK-NEXT: stream 0: `in` from {{.*}} by 4, aligned to 1, loads go first, may be tagged
@@ -19,7 +19,8 @@
 // CHECK-NEXT: lead-in to iteration 4: interleave 1
 // CHECK: load {{.*}}, realigned, invariant
 // CHECK: lost: aligned, interleave 32: it takes 32 words, and 16 are allowed
-// CHECK-NEXT: lost: aligned, interleave 8: a better one fits
+// CHECK-NEXT: lost: aligned, interleave 24: its batches would not stay aligned
+// CHECK-NEXT: lost: aligned, interleave 12: a better one fits
 // CHECK-NOT: lost: aligned, interleave 16
 KERNEL row_sum(int *out, const int *in, int n) {
   for (int j = 0; j < n; j++) out[TID] += in[TID * n + j];
@@ -45,6 +46,7 @@ KERNEL published(volatile int *out, const int *in, int n) {
 // CHECK: main: interleave
 KERNEL heavy(int *out, const int *in, int n) {
   int sum = 0;
-  for (int j = 0; j < n; j++) sum += in[j * n + TID] / n / (sum | 1) / (j | 1);
+#define DIVIDED(x) (x) / n / (sum | 1) / (j | 1)
+  for (int j = 0; j < n; j++) sum += DIVIDED(DIVIDED(DIVIDED(in[j * n + TID])));
   out[TID] = sum;
 }

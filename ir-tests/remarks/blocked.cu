@@ -2,7 +2,9 @@
 // A loop that only lacks a guard says that guards are off.
 //
 // RUN: %rolled_ir -gline-tables-only %s -o %t.in.ll
-// RUN: %opt -passes=ptx-load-opt -pass-remarks-missed=ptx-load-opt -S %t.in.ll -o %t.ll 2>&1 \
+// With `branches`, the copy would load again after the store.
+// RUN: printf 'version = 2\nkernel.may_overlap.branches = false\n' > %t.toml
+// RUN: %opt -passes='ptx-load-opt<plan=%t.toml>' -pass-remarks-missed=ptx-load-opt -S %t.in.ll -o %t.ll 2>&1 \
 // RUN:   | FileCheck %s --implicit-check-not='no fast copy'
 // RUN: FileCheck %s --check-prefix=IR < %t.ll
 // RUN: %llc < %t.ll | %expect may_overlap=no-vector restricted=some-vector may_wrap=some-vector

@@ -1,7 +1,9 @@
 // Each loop that gets no fast copy is reported with its line, the reason and any remedy.
 //
 // RUN: %rolled_ir -gline-tables-only %s -o %t.in.ll
-// RUN: %opt -passes=ptx-load-opt -pass-remarks-missed=ptx-load-opt -S %t.in.ll -o %t.ll 2> %t.remarks
+// Two of the loops would get a prefetch, which is no miss.
+// RUN: printf 'version = 2\nkernel.pinned.prefetch = false\nkernel.unprofitable.prefetch = false\n' > %t.toml
+// RUN: %opt -passes='ptx-load-opt<plan=%t.toml>' -pass-remarks-missed=ptx-load-opt -S %t.in.ll -o %t.ll 2> %t.remarks
 // RUN: FileCheck %s --implicit-check-not='no fast cop' < %t.remarks
 // RUN: FileCheck %s --check-prefix=CROWDED < %t.remarks
 // RUN: FileCheck %s --check-prefix=IR < %t.ll

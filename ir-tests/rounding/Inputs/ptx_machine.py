@@ -1,5 +1,6 @@
 """Runs one thread of a PTX kernel that makes no calls and computes in single precision.
 
+The thread runs apart from the rest of its warp, so it takes no cooperative stage.
 Nothing is fused that the PTX does not fuse. An instruction that is not known here is an error.
 """
 
@@ -100,6 +101,10 @@ class Thread:
             addresses = [self.value(operands[1]) + offset for offset in range(0, len(lanes[0]) * width // 8, 4)]
             result = sum(self.memory.get(at, initial_word(at)) << 32 * n for n, at in enumerate(addresses))
             width *= len(lanes[0])
+        elif name == "activemask":
+            result = 1 << self.value("%laneid")
+        elif name == "vote" and "all" in parts:
+            result = self.value(operands[1])
         elif name in ("ld", "mov", "cvta"):
             each = width // len(lanes[1])
             result = sum(as_type(self.value(lane), kind, each) << each * n for n, lane in enumerate(lanes[1]))

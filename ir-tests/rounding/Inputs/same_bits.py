@@ -31,7 +31,7 @@ def launch(parameters: str, body: str, length: int) -> tuple[dict[int, int], set
     memory: dict[int, int] = {}
     loads: set[str] = set()
     for index in range(THREADS):
-        thread = Thread(names | {"%tid.x": index}, memory)
+        thread = Thread(names | {"%tid.x": index, "%laneid": index}, memory)
         thread.run(body)
         loads |= thread.loads
     return memory, loads

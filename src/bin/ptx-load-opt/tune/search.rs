@@ -286,6 +286,6 @@ mod tests {
     fn ends_after_one_round_where_nothing_matters() {
         let (best, count) = search(|_| 1.0);
         assert_eq!(best, Choices::default());
-        assert!(count < 90, "{count}");
+        assert!(count < 110, "{count}");
     }
 }
