@@ -5,8 +5,9 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::{Command, exit};
 
-const BRIDGE: [&str; 7] = [
+const BRIDGE: [&str; 8] = [
     "analyses.cpp",
+    "debug_info.cpp",
     "ir.cpp",
     "plugin.cpp",
     "snapshot.cpp",

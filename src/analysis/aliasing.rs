@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 
 use super::flow::Flow;
-use super::given::{Given, Source};
+use super::given::{Given, Slot, Source};
 use super::roots::{Root, RootSet, Roots};
 use super::summary::{Conduct, Summaries, Summary};
 use crate::llvm::{Analyses, Function, Place, Value, space};
@@ -289,8 +289,12 @@ impl<'a> Memory<'a> {
         by_roots
     }
 
-    /// How remarks and plan files name a root: its parameter's name or number, then any offset.
+    /// How remarks name a root: as the source does, or by its parameter's name or number and any offset.
     pub fn name_of(&self, root: Root) -> String {
+        let in_source = |slot: Slot| self.function.source_name(slot.parameter, slot.offset);
+        if let Some(name) = root.slot().and_then(in_source) {
+            return name;
+        }
         let parameter = |index: usize| self.function.parameter_label(index);
         match root {
             Root::Parameter(index) | Root::Member(index, None) => parameter(index),

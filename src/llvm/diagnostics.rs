@@ -1,5 +1,6 @@
 //! Source locations, and messages sent through the host's diagnostics.
 
+use super::debug_info::own_frame;
 use super::sys::core::*;
 use super::sys::debuginfo::LLVMInstructionGetDebugLoc;
 use super::sys::prelude::LLVMMetadataRef;
@@ -27,6 +28,8 @@ pub struct Location {
 pub(crate) struct Spot {
     raw: LLVMMetadataRef,
     pub location: Option<Location>,
+    /// The same or, for code inlined from a header, the call in the user's own file.
+    pub own: Option<Location>,
 }
 
 // The pointer is read only together with a `Function`, which stays on its thread.
@@ -37,11 +40,12 @@ impl Spot {
     /// With no instruction, the start of the function.
     pub fn of(at: Option<Value>) -> Spot {
         let at = at.filter(|at| at.is_instruction());
+        let frame = at.and_then(|at| own_frame(unsafe { LLVMInstructionGetDebugLoc(at.0) }));
+        let (raw, own) = frame.unzip();
         Spot {
-            raw: at.map_or(std::ptr::null_mut(), |at| unsafe {
-                LLVMInstructionGetDebugLoc(at.0)
-            }),
+            raw: raw.unwrap_or(std::ptr::null_mut()),
             location: at.and_then(Value::location),
+            own,
         }
     }
 }

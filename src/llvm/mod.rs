@@ -9,6 +9,7 @@
 mod analyses;
 mod attributes;
 mod builder;
+mod debug_info;
 mod diagnostics;
 mod edit;
 mod entry;
@@ -17,6 +18,7 @@ mod function;
 mod host;
 mod module;
 mod snapshot;
+mod source_names;
 pub mod tool;
 mod types;
 mod value;
@@ -31,6 +33,8 @@ pub use function::{Block, Function};
 pub use inkwell::IntPredicate;
 pub use module::Module;
 pub(crate) use snapshot::Snapshot;
+#[doc(hidden)]
+pub use source_names::Definition;
 pub use types::{Type, space};
 pub(crate) use value::FastMath;
 pub use value::{Flag, Op, Value};

@@ -7,7 +7,7 @@ mod techniques;
 pub(crate) mod unmet;
 pub(crate) mod words;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 
 use indexmap::IndexSet;
@@ -84,6 +84,8 @@ pub struct Record {
     pub source: Option<Source>,
     /// In host code, the kernel whose launches it is about.
     pub launched: Option<String>,
+    /// The header's line, if the remark's own location is a call that was inlined from there.
+    pub inlined_from: Option<Location>,
 }
 
 impl Record {
@@ -110,6 +112,8 @@ impl fmt::Display for Record {
 pub struct Remarks {
     pub emitted: Vec<Remark>,
     records: IndexSet<Record>,
+    /// The host is not told where in a header a remark is, so some records are alike to it.
+    told: HashSet<Remark>,
     /// Present while remarks wait to be released, as their changes may still be undone.
     held: Option<Vec<(Spot, Record)>>,
 }
@@ -132,6 +136,7 @@ impl Remarks {
             remark,
             source,
             launched: None,
+            inlined_from: None,
         };
         self.record(function, at, record);
     }
@@ -148,18 +153,20 @@ impl Remarks {
             remark,
             source: None,
             launched: Some(kernel.to_owned()),
+            inlined_from: None,
         };
         self.record(function, &Spot::of(at), record);
     }
 
     fn record(&mut self, function: Function, at: &Spot, mut record: Record) {
         record.remark.function = function.name();
-        record.remark.location = at.location.clone();
+        record.remark.location = at.own.clone();
+        record.inlined_from = at.location.clone().filter(|_| at.location != at.own);
         if let Some(held) = &mut self.held {
             return held.push((at.clone(), record));
         }
         let remark = record.worded();
-        if self.records.insert(record) {
+        if self.records.insert(record) && self.told.insert(remark.clone()) {
             let text = remark.text();
             log::debug!("{}: {text}", remark.function);
             function.remark_at(at, remark.kind, remark.name, &text);

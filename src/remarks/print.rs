@@ -30,7 +30,7 @@ fn line(location: Option<&Location>) -> String {
 }
 
 fn site(site: &Site) -> String {
-    format!("`{}`{}", site.pointer, line(site.spot.location.as_ref()))
+    format!("`{}`{}", site.pointer, line(site.spot.own.as_ref()))
 }
 
 fn polynomial(atoms: &Atoms, poly: &Poly) -> String {
@@ -296,7 +296,7 @@ impl Display for Printed<'_> {
         }
         for each in &plan.reshapes {
             let (remark, _) = super::reshapes::remark(each);
-            let at = line(each.site.spot.location.as_ref());
+            let at = line(each.site.spot.own.as_ref());
             writeln!(out, "  first{at}: {}", remark.text())?;
         }
         for tag in &plan.tags {

@@ -90,7 +90,7 @@ pub(super) fn remark(Reshaped { site, what }: &Reshaped) -> (Remark, Option<Sour
 
 fn unpromoted(cause: Refusal, at: &Spot) -> Words {
     const VARIABLE: &str = "sum in a variable, and store that once";
-    let line = (at.location.as_ref()).map_or(String::new(), |at| format!(" at line {}", at.line));
+    let line = (at.own.as_ref()).map_or(String::new(), |at| format!(" at line {}", at.line));
     let reason = match cause {
         Refusal::Illegal(obstacle, _) => match obstacle {
             Obstacle::Pinned => format!("an instruction{line} must not be copied or passed"),

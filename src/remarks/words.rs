@@ -4,7 +4,7 @@ use crate::analysis::aliasing::Memory;
 use crate::analysis::effects::Reveals;
 use crate::analysis::flow::MAX_LOOPS;
 use crate::analysis::summary::MAX_ROOTS;
-use crate::llvm::{Op, Value};
+use crate::llvm::{Op, Spot, Value};
 use crate::options::Guards;
 use crate::plan::cost::Loss;
 use crate::plan::function::{Skip, Unsuitable};
@@ -50,8 +50,8 @@ pub fn describe(memory: &Memory<'_>, instruction: Value) -> String {
         (Op::Br | Op::Switch, _) => "the branch".to_owned(),
         _ => "an instruction".to_owned(),
     };
-    instruction
-        .location()
+    Spot::of(Some(instruction))
+        .own
         .map_or(what.clone(), |at| format!("{what} at line {}", at.line))
 }
 
