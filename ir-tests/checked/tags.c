@@ -57,12 +57,12 @@ KERNEL negated_stride(u32 *in, u32 *out, long n, int stride) {
   *out = sum;
 }
 
-// launch: args=A,16
-// launch: args=A,8
+// launch: args=A,16,8
+// launch: args=A,8,8
 // expect: fast tag
-KERNEL same_pointer(u32 *p, long n) {
+KERNEL same_pointer(u32 *p, long n, long at) {
   READ(p[i]);
-  p[8] = sum;
+  p[at] = sum;
 }
 
 // launch: args=A,A,B,16

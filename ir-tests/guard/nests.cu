@@ -36,7 +36,7 @@ KERNEL above(float *out, const float *in, int n) {
     if (in[TID * n + j] > 0) OUT += in[TID * n + j];
 }
 
-// CHECK: [[@LINE+3]]:{{.*}} `out` not kept in a register: a load may read it, and steers an instruction at line [[@LINE+3]]; sum in a variable
+// CHECK: [[@LINE+3]]:{{.*}} `out` not kept in a register: a load may read it, and steers an instruction at line [[@LINE+3]]; use __restrict__
 KERNEL gathers(int *out, const int *in, int n) {
   OUT = 0;
   WINDOW OUT = in[in[v * n + u]] + 1;

@@ -48,7 +48,7 @@ done:
   ret void
 }
 
-; CHECK: left the function alone: how a sum is rounded depends on whether ptxas unrolls its loop; give the loop `#pragma unroll 1`
+; CHECK: left the function alone: how a sum is rounded depends on whether ptxas unrolls its loop{{$}}
 define ptx_kernel void @may_unroll(ptr %out, ptr %in, i64 %n) {
 entry:
   br label %loop

@@ -37,7 +37,7 @@ WAITS(by_assembly, int seen; do LOAD(seen); while (seen < n))
 WAITS(in_assembly, asm volatile(SPIN ::"l"(flag) : "memory"))
 
 static __device__ __attribute__((noinline)) void wait(volatile int *flag) { while (!*flag); }
-// CHECK: :[[@LINE+1]]:{{.*}} left the function alone: it may wait for other blocks, {{.*}}; let its callees be inlined
+// CHECK: :[[@LINE+1]]:{{.*}} left the function alone: it may wait for other blocks, {{.*}} from running [-Rpass
 WAITS(in_callee, wait(flag))
 
 static __device__ __attribute__((noinline)) int look(volatile int *flag) { return *flag; }

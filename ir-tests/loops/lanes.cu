@@ -2,7 +2,7 @@
 //
 // RUN: %rolled_ir -g1 %s -o %t.in.ll
 // RUN: %plan 'lanes = 4'
-// RUN: %planned | grep coalesced | FileCheck %s --implicit-check-not='coalesced the rows'
+// RUN: %planned | grep coalesced | FileCheck %s --implicit-check-not='coalesced across'
 // RUN: FileCheck %s --check-prefix=IR < %t.ll
 // RUN: %llc < %t.ll > %t.ptx
 // RUN: FileCheck %s --check-prefix=PTX < %t.ptx
@@ -12,21 +12,21 @@
 // RUN: %plan
 // RUN: %planned | FileCheck %s --check-prefix=DEFAULT
 // RUN: %plan 'lanes = 8'
-// RUN: %planned | grep 'coalesced the rows of `in` across 8 lanes'
+// RUN: %planned | grep 'loads of `in` coalesced across 8 lanes'
 // RUN: %plan 'lanes = 1'
-// RUN: %planned | not grep 'coalesced the rows'
+// RUN: %planned | not grep 'coalesced across'
 // RUN: grep ptx.batch %t.ll && not grep -E 'shfl|bar.warp' %t.ll
 //
 // PTX has `activemask` from version 6.2 on.
 // RUN: %plan 'lanes = 4'
 // RUN: sed -i -E 's/\+ptx[0-9]+/+ptx61/; s/sm_90/sm_70/g' %t.in.ll
-// RUN: %planned | not grep 'coalesced the rows'
+// RUN: %planned | not grep 'coalesced across'
 // RUN: grep ptx.batch %t.ll && not grep -E 'activemask|shfl|vote' %t.ll
 
 #define ROW(p) (p + TID * size_t(n))
 
-// CHECK: [[@LINE+21]]:{{.*}} coalesced the rows of `in` across 4 lanes
-// DEFAULT: [[@LINE+20]]:{{.*}} coalesced the rows of `in` across
+// CHECK: [[@LINE+21]]:{{.*}} loads of `in` coalesced across 4 lanes
+// DEFAULT: [[@LINE+20]]:{{.*}} loads of `in` coalesced across
 // IR-LABEL: @sum(
 // IR: [[WHOLE:%[0-9]+]] = icmp eq i32 %{{[0-9]+}}, -1
 // IR-NEXT: br i1 [[WHOLE]], label %ptx.warp
@@ -51,8 +51,8 @@ KERNEL sum(float *out, const float *in, int n) {
 }
 
 // A barrier follows the loads of a batch, and one its stores.
-// CHECK-DAG: [[@LINE+12]]:{{.*}} coalesced the rows of `in` across 4 lanes
-// CHECK-DAG: [[@LINE+11]]:{{.*}} coalesced the rows of `out` across 4 lanes
+// CHECK-DAG: [[@LINE+12]]:{{.*}} loads of `in` coalesced across 4 lanes
+// CHECK-DAG: [[@LINE+11]]:{{.*}} stores of `out` coalesced across 4 lanes
 // IR-LABEL: @scan(
 // IR: {{^}}ptx.group:
 // IR-COUNT-4: {{load <4 x i32>|ld.global.*v4}}
@@ -67,8 +67,8 @@ KERNEL scan(int *out, const int *in, int n) {
 }
 
 // In an element-wise body, the trades in and out cancel.
-// CHECK-DAG: [[@LINE+10]]:{{.*}} coalesced the rows of `in` across 4 lanes
-// CHECK-DAG: [[@LINE+9]]:{{.*}} coalesced the rows of `out` across 4 lanes
+// CHECK-DAG: [[@LINE+10]]:{{.*}} loads of `in` coalesced across 4 lanes
+// CHECK-DAG: [[@LINE+9]]:{{.*}} stores of `out` coalesced across 4 lanes
 // IR-LABEL: @scale(
 // IR: {{^}}ptx.group.pool:
 // IR: {{^}}ptx.batch{{[0-9]*}}:

@@ -16,7 +16,7 @@
 KERNEL may_overlap(int *out, const int *in, int n) {
   for (int j = 0; j < n; j++)
     // CHECK: blocked.cu:[[@LINE+2]]:{{[0-9]+}}: no fast copy of this loop: the loads of `in` cannot pass the store through `out` at line [[@LINE+2]];
-    // CHECK-SAME: use __restrict__ if they never overlap
+    // CHECK-SAME: use __restrict__ on the kernel's parameters
     if (int v = in[TID * n + j]) *out++ = v;
 }
 
@@ -29,7 +29,7 @@ KERNEL restricted(int *__restrict__ out, const int *in, int n) {
 
 KERNEL may_wrap(int *out, const int *in, unsigned n) {
   int sum = 0;
-  // NEVER: blocked.cu:[[@LINE+1]]:{{[0-9]+}}: no fast copy of this loop: {{.*}}guards are off; use guards=profitable or __restrict__
+  // NEVER: blocked.cu:[[@LINE+1]]:{{[0-9]+}}: no fast copy of this loop: {{.*}}guards are off; use guards=profitable{{$}}
   for (unsigned j = 0; j < n; j++) sum += in[TID * n + j];
   out[TID] = sum;
 }

@@ -8,7 +8,7 @@
 // IR: !invariant.load
 static __device__ __attribute__((noinline)) int get(const int *p) {
   // CHECK-DAG: cloned.cu:[[@LINE+2]]:{{[0-9]+}}: tagged the load of `p` as invariant (source: proof)
-  // CHECK-DAG: cloned.cu:[[@LINE+1]]:{{[0-9]+}}: load of `p` not tagged: a caller may pass memory that the launch writes; use __restrict__ on the kernel's pointers, or let the function be inlined
+  // CHECK-DAG: cloned.cu:[[@LINE+1]]:{{[0-9]+}}: load of `p` not tagged: a caller may pass memory that the launch writes; use __restrict__ on the kernel's parameters
   return p[TID];
 }
 

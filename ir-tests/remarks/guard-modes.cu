@@ -13,9 +13,9 @@
 
 // IR-LABEL: @copy(
 // IR: !invariant.load
-// NEVER: guard-modes.cu:[[@LINE+1]]:{{[0-9]+}}: load of `in` not tagged: may overlap {{.*}}, and guards are off; use guards=always or __restrict__
+// NEVER: guard-modes.cu:[[@LINE+1]]:{{[0-9]+}}: load of `in` not tagged: may overlap {{.*}}, and guards are off; use guards=always, or __restrict__ on the kernel's parameters
 KERNEL copy(int *out, const int *in) { out[TID] = in[TID]; }
 
 // IR-LABEL: @scatter(
-// ALWAYS: remark: {{.*}}guard-modes.cu:[[@LINE+1]]:{{[0-9]+}}: load of `in` not tagged: may overlap {{.*}}, and no guard can tell; use __restrict__ or facts=FILE
+// ALWAYS: remark: {{.*}}guard-modes.cu:[[@LINE+1]]:{{[0-9]+}}: load of `in` not tagged: may overlap {{.*}}, and no guard can know where that writes; use __restrict__ on the kernel's parameters
 KERNEL scatter(int *out, const int *in) { out[in[TID]] = 1; }

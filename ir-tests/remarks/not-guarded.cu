@@ -21,7 +21,7 @@ KERNEL copied(int *out, const int *in, int n) {
 KERNEL pinned(int *out, const int *in, int n) {
   for (int j = 0; j < n; j++) {
     // CHECK: not-guarded.cu:[[@LINE+2]]:{{[0-9]+}}: no fast copy of this loop: the call of `llvm.nvvm.bar{{.*}}` at line [[@LINE+3]]
-    // CHECK-SAME: must not be copied; move it out of the loop
+    // CHECK-SAME: must not be copied{{$}}
     out[TID] += in[TID * n + j];
     __syncthreads();
   }
@@ -29,13 +29,13 @@ KERNEL pinned(int *out, const int *in, int n) {
 
 KERNEL unknown_exit(int *out, const int *in, int n) {
   // CHECK: not-guarded.cu:[[@LINE+2]]:{{[0-9]+}}: no fast copy of this loop: the branch at line [[@LINE+2]] depends on values
-  // CHECK-SAME: that are not known in advance; compute the number of iterations first
+  // CHECK-SAME: that are not known in advance; use __restrict__ on the kernel's parameters
   for (int j = 0; in[TID * n + j]; j++) out[TID] += 1;
 }
 
 KERNEL irregular(int *out, const int *in, int n) {
   for (int j = 0; j < n; j++)
-    // CHECK: not-guarded.cu:[[@LINE+1]]:{{[0-9]+}}: no fast copy of this loop: its control flow or its bounds are too irregular; use one counter and one bound
+    // CHECK: not-guarded.cu:[[@LINE+1]]:{{[0-9]+}}: no fast copy of this loop: its control flow or its bounds are too irregular{{$}}
     switch (in[TID * n + j]) {
     case 1: out[0]++; break;
     case 2: out[7]--; break;
@@ -54,8 +54,7 @@ KERNEL rounding(float *out, const float *in, int n) {
   float product;
   int j = 0;
   do {
-    // CHECK: not-guarded.cu:[[@LINE+2]]:{{[0-9]+}}: no fast copy of this loop: it might change how a sum at line [[@LINE+5]] is rounded;
-    // CHECK-SAME: write the fused operations with fma() or __fmul_rn()
+    // CHECK: not-guarded.cu:[[@LINE+1]]:{{[0-9]+}}: no fast copy of this loop: it might change how a sum at line [[@LINE+4]] is rounded{{$}}
     product = in[TID * n + j] * in[TID * n + j];
     out[TID * n + j] = product;
   } while (++j < n);
@@ -63,7 +62,7 @@ KERNEL rounding(float *out, const float *in, int n) {
 }
 
 // CROWDED: not-guarded.cu:[[@LINE+2]]:{{[0-9]+}}: left the function alone: its registers might keep large blocks from launching;
-// CROWDED-SAME: use ptxas=PROGRAM, or state the block size with __launch_bounds__
+// CROWDED-SAME: use ptxas=PROGRAM to keep the change if it fits{{$}}
 KERNEL crowded(int *out, const int *in, int n) {
   int kept[56];
 #pragma unroll
@@ -73,7 +72,7 @@ KERNEL crowded(int *out, const int *in, int n) {
   for (int k = 0; k < 56; k++) asm volatile("" ::"r"(kept[k]));
 }
 
-// CHECK: not-guarded.cu:[[@LINE+1]]:{{[0-9]+}}: no fast copies: the function has a cycle with two entries; do not jump into loops
+// CHECK: not-guarded.cu:[[@LINE+1]]:{{[0-9]+}}: no fast copies: the function has a cycle with two entries{{$}}
 KERNEL irreducible(int *out, const int *in, int n) {
   int j = 0;
   if (n & 1) goto odd;

@@ -14,7 +14,7 @@
 
 KERNEL may_overlap(int *out, const int *in) {
   // CHECK: remark: {{.*}}not-tagged.cu:[[@LINE+2]]:{{[0-9]+}}: load of `in` not tagged: may overlap the store through `out` at line [[@LINE+3]],
-  // CHECK-SAME: and a guard would cost more than it gains; use guards=always or __restrict__
+  // CHECK-SAME: and a guard would cost more than it gains; use guards=always, or __restrict__ on the kernel's parameters
   int v = in[TID];
   out[TID] = v;
 }
@@ -31,7 +31,7 @@ KERNEL written(int *__restrict__ out) {
 KERNEL fenced(int *__restrict__ out, const int *in) {
   __nvvm_membar_sys();
   // CHECK: remark: {{.*}}not-tagged.cu:[[@LINE+2]]:{{[0-9]+}}: load of `in` not tagged: the call of `llvm.nvvm.membar.sys` at line [[@LINE-1]]
-  // CHECK-SAME: may reveal writes by other blocks, other grids or the host; use __ldg where the data cannot change
+  // CHECK-SAME: may reveal writes by other blocks, other grids or the host; use __ldg if the data cannot change
   out[TID] = in[TID];
 }
 
@@ -43,7 +43,7 @@ KERNEL polls(int *__restrict__ out, volatile int *in) {
 // IR-LABEL: @loaded(
 // IR: = load ptr, {{.*}} !invariant.load
 KERNEL loaded(int *__restrict__ out, int **rows) {
-  // CHECK: remark: {{.*}}not-tagged.cu:[[@LINE+2]]:{{[0-9]+}}: load {{.*}} not tagged: it may not be in global memory;
-  // CHECK-SAME: pass the pointer as a kernel argument, or use guards=always
+  // CHECK: remark: {{.*}}not-tagged.cu:[[@LINE+2]]:{{[0-9]+}}: load {{.*}} not tagged: it may not be in global memory,
+  // CHECK-SAME: and a guard would cost more than it gains; use guards=always{{$}}
   out[TID] = rows[0][TID];
 }

@@ -14,14 +14,14 @@ struct alignas(8) Pair { int a, b; };
 // IR-NOT: = load <
 KERNEL unaligned(int *out, const int *in) {
   // CHECK: not-widened.cu:[[@LINE+2]]:{{[0-9]+}}: loads of `in` not widened: their alignment is not proved,
-  // CHECK-SAME: and a guard would cost more than it gains; use assume-align=16, facts=FILE or an aligned type
+  // CHECK-SAME: and a guard would cost more than it gains; use assume-align=16 if all pointers are so aligned
   out[TID] = in[2L * TID] + in[2L * TID + 1];
 }
 
 KERNEL interrupted(int *out, const Pair *in) {
   out[0] = in[TID].a;
   // CHECK: not-widened.cu:[[@LINE+2]]:{{[0-9]+}}: loads of `in` not widened: the store through `out` at line [[@LINE-1]] lies between them,
-  // CHECK-SAME: use __restrict__, or load them together
+  // CHECK-SAME: use __restrict__ on the kernel's parameters
   out[9] = in[TID].b;
 }
 

@@ -1,7 +1,7 @@
 // A remedy is not offered to a kernel that has followed it, or that it cannot help.
 //
 // RUN: %rolled_ir -gline-tables-only %s -o - | %opt -passes=ptx-load-opt -pass-remarks-missed=ptx-load-opt -S -o %t.ll 2>&1 \
-// RUN:   | FileCheck %s --implicit-check-not=__launch_bounds__ --implicit-check-not='if they never overlap'
+// RUN:   | FileCheck %s --implicit-check-not=__launch_bounds__
 // RUN: FileCheck %s --check-prefix=IR < %t.ll
 // RUN: %llc < %t.ll | %expect one_pointer=no-vector
 
@@ -17,6 +17,6 @@ KERNEL __launch_bounds__(128) bounded(int *out, const int *in, int n) {
 // IR-LABEL: @one_pointer(
 // IR-NOT: ptx.batch
 KERNEL one_pointer(int *a, int n) {
-  // CHECK: useless-remedies.cu:[[@LINE+1]]:{{[0-9]+}}: no fast copy of this loop: the loads of `a` cannot pass the store through `a`
+  // CHECK: useless-remedies.cu:[[@LINE+1]]:{{[0-9]+}}: no fast copy of this loop: the loads of `a` cannot pass the store through `a` at line [[@LINE+1]]{{$}}
   for (int j = 0; j < n; j++) a[TID * n + 2 * j] = a[TID * n + j];
 }

@@ -23,6 +23,6 @@ KERNEL distinct(int *__restrict__ out, const int *in) { *out = *in; }
 // CHECK-NEXT: Name: NotTagged
 // CHECK:      Line: [[@LINE+4]],
 // CHECK:      Function: may_overlap
-// CHECK:      use guards=always or __restrict__
+// CHECK:      use guards=always, or __restrict__
 // IR-LABEL: @may_overlap(
 KERNEL may_overlap(int *out, const int *in) { *out = *in; }

@@ -13,6 +13,7 @@ pub mod given;
 pub mod holders;
 pub mod invariance;
 pub mod kernels;
+pub(crate) mod language;
 pub mod linear;
 pub(crate) mod occupancy;
 pub(crate) mod parts;

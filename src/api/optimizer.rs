@@ -22,6 +22,7 @@ pub struct Optimizer {
     settings: Settings,
     plan: Option<Plan>,
     facts: Option<Facts>,
+    explains_misses: bool,
 }
 
 impl Optimizer {
@@ -45,6 +46,13 @@ impl Optimizer {
     /// Stands in for the option `facts=FILE`.
     pub fn facts(mut self, facts: Facts) -> Optimizer {
         self.facts = Some(facts);
+        self
+    }
+
+    /// Whether the remark of a miss gets its remedy, and says why no guard makes up for it. Each remedy
+    /// is tried on a copy, so this takes several times as long. It changes no code, and is off at first.
+    pub fn remedies(mut self, are_wanted: bool) -> Optimizer {
+        self.explains_misses = are_wanted;
         self
     }
 
@@ -80,6 +88,7 @@ impl Optimizer {
             plan: self.plan.as_ref().map(|plan| &plan.0),
             facts: self.facts.as_ref().map(|facts| &facts.0),
             prints_plans: false,
+            explains_misses: self.explains_misses,
         };
         driver::run_everything(module, request, host)
     }

@@ -13,7 +13,7 @@ pub fn optimize(
     options: &Options,
     facts: Option<&FactsFile>,
 ) -> Result<Remarks, String> {
-    let mut optimizer = Optimizer::from(Settings::from(options.clone()));
+    let mut optimizer = Optimizer::from(Settings::from(options.clone())).remedies(true);
     if let Some(facts) = facts {
         optimizer = optimizer.facts(Facts::from(facts.clone()));
     }

@@ -163,7 +163,7 @@ fn explain(room: Option<Room>, rejected: Usage, stock: Usage) -> Remark {
         words(stock)
     );
     let (kind, name, outcome) = match room.map(|room| room.effort) {
-        None => return render::skipped((cause, None)),
+        None => return render::skipped(&cause),
         Some(Effort::Full) => (RemarkKind::Fact, "Bounded", "capped the registers"),
         Some(Effort::Careful) => (RemarkKind::Fact, "Bounded", "took smaller batches"),
         Some(Effort::NoGroups) => (RemarkKind::Fact, "Bounded", "coalesced no rows"),

@@ -10,9 +10,9 @@ use crate::plan::function::{FunctionPlan, TAGGED_BY_LLC};
 use crate::plan::legality::Grounds;
 use crate::plan::policy::Policy;
 use crate::plan::room::{Bound, Effort};
-use crate::plan::search;
 use crate::plan::verify::{self, Violation};
 use crate::plan::versioning::Planner;
+use crate::plan::{probe, search};
 use crate::remarks::print::Printed;
 use crate::remarks::render::Renderer;
 use crate::remarks::{Remarks, unmet};
@@ -108,9 +108,12 @@ fn last_round(
         if is_first_run && stage.includes(Stage::Tag) {
             plan.misses.extend(fates.all_untagged(grounds));
         }
+        if remarks.is_on_trial() || run.job.prints_plans {
+            plan.misses = probe::explain(planner, plan, &fates);
+        }
         Renderer { memory, remarks }.plan(policy, plan);
         if stage == Stage::Everything {
-            unmet::report(memory, policy, plan, pointers::received(memory), remarks);
+            unmet::report(grounds, plan, pointers::received(memory), remarks);
         }
         if run.job.prints_plans {
             eprint!("{}", Printed { planner, plan });

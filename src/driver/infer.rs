@@ -96,8 +96,7 @@ pub(super) fn run(run: &mut Run<'_>, kernels: Vec<Function>, remarks: &mut Remar
                     remarks.emit(
                         function,
                         Some(call),
-                        Remark::new(RemarkKind::Missed, "Skipped", text)
-                            .with_remedy(Some("let it be inlined")),
+                        Remark::new(RemarkKind::Missed, "Skipped", text),
                     );
                 }
                 Redirected::Needless | Redirected::Existing => {}

@@ -8,6 +8,7 @@ mod infer;
 pub(crate) mod namesakes;
 pub(crate) mod pointers;
 pub(crate) mod ptxas;
+mod remedies;
 mod reshape;
 mod run;
 mod trials;
@@ -70,6 +71,8 @@ pub(crate) struct Request<'r> {
     pub plan: Option<&'r PlanFile>,
     pub facts: Option<&'r FactsFile>,
     pub prints_plans: bool,
+    /// Whether anybody reads why something was missed. The trials behind that take several more runs.
+    pub explains_misses: bool,
 }
 
 /// The back end that will compile a module, as far as the host tells.
@@ -165,6 +168,7 @@ pub(crate) fn run_named_pass(
         plan: None,
         facts: None,
         prints_plans: name == PRINT_PLAN,
+        explains_misses: name != PRINT_PLAN && module.shows_misses(),
     };
     let host = Host {
         machine,
@@ -264,6 +268,9 @@ fn run_stage(
             .as_ref()
             .map_or(Some(Room::default()), |fitted| fitted.room(kernel))
     };
+    if request.explains_misses {
+        remarks.follow(remedies::advise(module, &job, room)?);
+    }
     let job = Job {
         prints_plans: request.prints_plans,
         ..job

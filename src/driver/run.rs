@@ -170,7 +170,7 @@ impl<'j> Run<'j> {
         if self.job.stage.includes(Stage::Infer) {
             learnt = infer::run(self, kernels.clone(), remarks);
         }
-        let (mut wanted, mut unsound, mut held) = (HashMap::new(), Vec::new(), Remarks::held());
+        let (mut wanted, mut unsound, mut held) = (HashMap::new(), Vec::new(), remarks.hold());
         for each in self.functions() {
             let attributes = learnt.remove(&each);
             // Among the other stages, attributes alone are not worth a bound.
@@ -251,9 +251,9 @@ impl<'j> Run<'j> {
     fn skip(&self, function: Function, cause: Skip, remarks: &mut Remarks) {
         let words = words::skip(cause, |at| words::describe(&self.memory(function), at));
         if self.job.prints_plans {
-            eprintln!("no plan for {}: {}", function.name(), words.0);
+            eprintln!("no plan for {}: {words}", function.name());
         }
-        remarks.emit(function, None, render::skipped(words));
+        render::skip(function, words, remarks);
     }
 
     pub fn why_skipped(&self, function: Function) -> Option<Skip> {
@@ -368,8 +368,7 @@ impl<'j> Run<'j> {
         pair_products(function);
         let (memory, fusions) = (self.memory(function), Fusions::find(function));
         if let Some(&(_, sum)) = unrolling::at_stake(&memory, &fusions).first() {
-            let is_measured = self.rooms[&function].is_measured;
-            return Err(Skip::Unrolling { sum, is_measured });
+            return Err(Skip::Unrolling { sum });
         }
         let seals = twins::find(&memory, &fusions).map_err(Skip::Rounding)?;
         drop(memory);

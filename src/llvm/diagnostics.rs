@@ -109,6 +109,11 @@ impl Function {
 }
 
 impl Module {
+    /// Whether the host prints or records the remarks that explain a miss.
+    pub(crate) fn shows_misses(self) -> bool {
+        unsafe { ffi::ptxopt_shows_misses(self.0) }
+    }
+
     /// Makes the host fail with this message.
     pub fn report_error(self, text: &str) {
         unsafe { ffi::ptxopt_diagnose(self.0, c_string(text).as_ptr(), true) }

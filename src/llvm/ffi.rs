@@ -100,5 +100,6 @@ unsafe extern "C" {
         name: *const c_char,
         text: *const c_char,
     );
+    pub fn ptxopt_shows_misses(module: M) -> bool;
     pub fn ptxopt_diagnose(module: M, text: *const c_char, is_error: bool);
 }

@@ -63,6 +63,8 @@ pub(crate) struct Tag {
 pub(crate) struct Merged {
     pub merge: Merge,
     pub site: Site,
+    /// One for each of its cells.
+    pub parts: Vec<Site>,
     pub marking: Marking,
 }
 
@@ -85,7 +87,6 @@ pub(crate) enum Skip {
     /// This sum's rounding depends on whether ptxas unrolls its loop.
     Unrolling {
         sum: Value,
-        is_measured: bool,
     },
     Rounding(Value),
     Unsound(Violation),
@@ -164,6 +165,9 @@ impl FunctionPlan {
     pub fn add_merges(&mut self, memory: &Memory<'_>, policy: &Policy) {
         let describe = |merge: Merge| Merged {
             site: Site::of(memory, merge.anchor.access),
+            parts: (merge.piece.cells.iter())
+                .map(|cell| Site::of(memory, cell.access))
+                .collect(),
             marking: tags::of_piece(&merge.piece, false),
             merge,
         };

@@ -3,8 +3,10 @@
 use std::collections::{HashMap, HashSet};
 
 use super::cost::Loss;
-use super::function::{Site, global_loads};
+use super::function::{Site, Unsuitable, global_loads};
 use super::legality::gates;
+use super::legality::neighbours::VECTOR;
+use super::legality::writes::Untestable;
 use super::legality::{Grounds, Illegal};
 use super::policy::Policy;
 use super::schedule::merges;
@@ -14,15 +16,29 @@ use super::versioning::{FastCopy, Refusal};
 use crate::analysis::aliasing::Memory;
 use crate::analysis::invariance::Obstacle;
 use crate::analysis::pattern::Spread;
+use crate::analysis::roots::Root;
+use crate::analysis::streams::{Position, Stream};
 use crate::llvm::{Location, Op, Value};
 use crate::options::Guards;
 
 /// Why no guard makes up for a missing proof.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Unguarded {
+    /// Only a probe can tell.
+    Unknown,
     Off,
-    CannotTell,
+    Unsuitable(Unsuitable),
     Refused(Refusal),
+    /// The load's address is no polynomial.
+    Loose,
+    Conditional,
+    Untestable(Untestable),
+    /// It would have more tests than this.
+    ManyTests(usize),
+    /// Neighbouring threads are this many bytes apart, so only some would pass a test of alignment.
+    Skewed(i64),
+    SeldomAligned,
+    /// It is legal, and does not pay.
     Costly,
 }
 
@@ -36,14 +52,12 @@ pub(crate) enum Miss {
 pub(crate) enum Untagged {
     /// It is volatile or atomic.
     Polled,
-    MaybeNotGlobal,
+    MaybeNotGlobal(Unguarded),
     Callers,
     /// This instruction may reveal writes from outside the launch.
     Outside(Value),
     /// This instruction writes through the same pointer.
     Rewritten(Value),
-    /// It may overlap this write, whose addresses no guard can know.
-    Unpredictable(Value),
     Overlap(Value, Unguarded),
 }
 
@@ -51,17 +65,23 @@ pub(crate) enum Untagged {
 pub(crate) enum Narrow {
     /// This instruction lies between it and its neighbour.
     Between(Value, Unguarded),
+    /// So does this one, which no guard lets a load pass.
+    Parted(Value),
     Unaligned(Unguarded),
     /// The rest are of a stream in a fast copy. It cannot pass this store.
     Blocked(Value),
     /// They decide a gate.
-    Deciding {
-        may_read_ahead: bool,
-    },
+    Deciding,
     Conditional,
     Coalesced,
     Unproved,
+    /// The plan file allows no more.
+    Limited,
+    /// A batch holds only one of them.
+    Alone,
     Scattered,
+    /// A batch advances by no multiple of a vector.
+    Drifting,
 }
 
 impl Refusal {
@@ -84,25 +104,32 @@ pub(crate) struct Fates {
     tagged_places: HashSet<(String, Option<Location>)>,
     /// The accesses of the streams of fast copies.
     copied: HashSet<Value>,
-    /// Loads that only some iterations of a fast copy make.
-    conditional: HashSet<Value>,
     refused: HashMap<Value, Refusal>,
 }
 
-/// Whether a writer is a call, or takes its address from data that may change.
-fn is_unpredictable(memory: &Memory<'_>, writer: Value) -> bool {
-    const MAX_FOLLOWED: usize = 64;
-    let mut sources = Vec::from_iter(writer.address());
-    for next in 0..MAX_FOLLOWED {
-        let Some(&value) = sources.get(next) else {
-            break;
-        };
-        if value.op() == Op::Load && !memory.is_constant(value.operand(0)) {
-            return true;
-        }
-        sources.extend(value.operands().filter(|operand| operand.is_instruction()));
+/// Whether a write goes through the very pointer that a load does.
+fn rewrites(memory: &Memory<'_>, writer: Value, load: Value) -> bool {
+    let own = memory.roots.of(load.operand(0)).only();
+    own.is_some_and(|root| root != Root::Unknown && memory.effect(writer).writes.contains(root))
+}
+
+fn unguarded(policy: &Policy) -> Unguarded {
+    match policy.guards {
+        Guards::Never => Unguarded::Off,
+        _ => Unguarded::Unknown,
     }
-    sources.is_empty()
+}
+
+/// Whether one of a stream's loads ends where another begins, in the same iteration or a neighbouring one.
+fn has_adjacent_loads(stream: &Stream) -> bool {
+    let starts: HashSet<Position> = stream.loads().map(|it| stream.position(it, 0)).collect();
+    stream.loads().any(|load| {
+        (-1..=1).any(|iteration| {
+            let mut end = stream.position(load, iteration);
+            end.offset += load.size;
+            starts.contains(&end)
+        })
+    })
 }
 
 fn is_deciding(copy: &FastCopy, stream: usize) -> bool {
@@ -129,18 +156,22 @@ pub(crate) fn of_stream(subject: Subject<'_>, copy: &FastCopy, index: usize) -> 
     {
         return Some(Narrow::Blocked(by));
     }
-    (copy.widest(index).is_none() && !stream.is_stationary()).then(|| {
-        match *subject.spread(index) {
-            _ if is_deciding(copy, index) => Narrow::Deciding {
-                may_read_ahead: gains_by_reading_ahead(subject, copy, index),
-            },
-            _ if !motion.hoisted[index] => Narrow::Conditional,
-            Spread::Bytes(bytes) if bytes != 0 && bytes.abs() < 16 => Narrow::Coalesced,
-            _ if subject.is_row_walk(index) && subject.policy.guards == Guards::Never => {
-                Narrow::Unproved
-            }
-            _ => Narrow::Scattered,
+    let (low, high) = stream.extent();
+    let is_vector = stream.loads().all(|load| load.size >= VECTOR);
+    let size = stream.loads().map(|load| load.size).min()?;
+    (copy.widest(index).is_none() && !stream.is_stationary() && !is_vector).then(|| match *subject
+        .spread(index)
+    {
+        _ if is_deciding(copy, index) => Narrow::Deciding,
+        _ if !motion.hoisted[index] => Narrow::Conditional,
+        _ if subject.policy.widest(subject.memory, stream.first()) <= size => Narrow::Limited,
+        Spread::Bytes(bytes) if bytes != 0 && bytes.abs() < VECTOR => Narrow::Coalesced,
+        _ if !has_adjacent_loads(stream) => Narrow::Scattered,
+        _ if copy.batches().all(|batch| batch.interleave == 1) && high - low == size => {
+            Narrow::Alone
         }
+        _ if copy.outline.hoped[index].bytes <= size => Narrow::Unproved,
+        _ => Narrow::Drifting,
     })
 }
 
@@ -165,35 +196,30 @@ impl Fates {
                 self.tagged.insert(load);
                 self.note_tag(&Site::of(memory, load));
             }
-            let staying = stream.loads().filter(|load| !load.is_movable);
-            self.conditional
-                .extend(staying.map(|load| load.instruction));
         }
     }
 
     pub fn note_refusal(&mut self, loads: &[Value], refusal: Refusal) {
         for &load in loads {
-            self.refused.entry(load).or_insert(refusal);
+            let kept = self.refused.entry(load).or_insert(refusal);
+            if refusal.is_telling() && !kept.is_telling() {
+                *kept = refusal;
+            }
         }
     }
 
-    fn unguarded(&self, policy: &Policy, load: Value) -> Unguarded {
-        match (self.refused.get(&load), policy.guards) {
-            (_, Guards::Never) => Unguarded::Off,
-            (Some(Refusal::Lost(Loss::Unprofitable)) | None, Guards::Always) => {
-                Unguarded::CannotTell
-            }
-            (Some(&refusal), _) if refusal.is_telling() => Unguarded::Refused(refusal),
-            _ => Unguarded::Costly,
-        }
+    /// The first that is telling, or else the first, among the regions that held the load.
+    pub fn refusal(&self, load: Value) -> Option<Refusal> {
+        self.refused.get(&load).copied()
     }
 
     /// For a load that has neighbours but is not merged with them, unless a fast copy takes it.
     pub fn narrow(&self, policy: &Policy, load: Value, between: Option<Value>) -> Option<Narrow> {
-        let unguarded = self.unguarded(policy, load);
-        let cause = between.map_or(Narrow::Unaligned(unguarded), |by| {
-            Narrow::Between(by, unguarded)
-        });
+        let cause = match between {
+            Some(by) if by.is_plain_access() => Narrow::Between(by, unguarded(policy)),
+            Some(by) => Narrow::Parted(by),
+            None => Narrow::Unaligned(unguarded(policy)),
+        };
         (!self.copied.contains(&load)).then_some(cause)
     }
 
@@ -217,20 +243,11 @@ impl Fates {
             return None;
         }
         Some(match obstacle {
-            None => Untagged::MaybeNotGlobal,
+            None => Untagged::MaybeNotGlobal(unguarded(policy)),
             Some(Obstacle::Callers) => Untagged::Callers,
             Some(Obstacle::Outside(by)) => Untagged::Outside(by),
-            Some(Obstacle::Write(by)) if memory.name_accessed(by) == name => {
-                Untagged::Rewritten(by)
-            }
-            Some(Obstacle::Write(by))
-                if is_unpredictable(memory, by)
-                    || !memory.flow.is_reducible
-                    || self.conditional.contains(&load) =>
-            {
-                Untagged::Unpredictable(by)
-            }
-            Some(Obstacle::Write(by)) => Untagged::Overlap(by, self.unguarded(policy, load)),
+            Some(Obstacle::Write(by)) if rewrites(memory, by, load) => Untagged::Rewritten(by),
+            Some(Obstacle::Write(by)) => Untagged::Overlap(by, unguarded(policy)),
         })
     }
 

@@ -13,6 +13,7 @@ pub mod limits;
 pub(crate) mod misses;
 pub(crate) mod nests;
 pub mod policy;
+pub(crate) mod probe;
 pub(crate) mod reshapes;
 pub(crate) mod room;
 pub(crate) mod schedule;

@@ -354,7 +354,10 @@ impl Finder<'_> {
             true => Err(Loss::Unprofitable.into()),
             false => self.try_trace(&mut run, Hoist::All),
         };
-        let outcome = hoisted.or_else(|_| self.try_trace(&mut run, Hoist::OnlyWide));
+        let outcome = hoisted.or_else(|first| {
+            let second = self.try_trace(&mut run, Hoist::OnlyWide);
+            second.map_err(|second| if first.is_telling() { first } else { second })
+        });
         if let Ok(copies) = &outcome {
             last = *copies[0]
                 .facts()

@@ -1,6 +1,9 @@
 //! What the plugin decided and why. Each remark goes to the host and into a record for the report.
 
+pub(crate) mod findings;
+mod lanes;
 pub(crate) mod print;
+pub(crate) mod remedies;
 pub(crate) mod render;
 mod reshapes;
 mod techniques;
@@ -15,6 +18,8 @@ use indexmap::IndexSet;
 use crate::analysis::given::Source;
 pub use crate::llvm::RemarkKind;
 use crate::llvm::{Function, Location, Spot, Value};
+use crate::plan::function::Site;
+use findings::{Advised, Findings, Gain, Stake, Want};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Remark {
@@ -115,7 +120,10 @@ pub struct Remarks {
     /// The host is not told where in a header a remark is, so some records are alike to it.
     told: HashSet<Remark>,
     /// Present while remarks wait to be released, as their changes may still be undone.
-    held: Option<Vec<(Spot, Record)>>,
+    held: Option<Vec<(Spot, Record, Option<Want>)>>,
+    /// Present on trial.
+    gains: Option<Vec<Stake>>,
+    advised: Advised,
 }
 
 impl Remarks {
@@ -138,7 +146,36 @@ impl Remarks {
             launched: None,
             inlined_from: None,
         };
-        self.record(function, at, record);
+        self.record(function, at, record, None);
+    }
+
+    /// The remark of a miss, which trials may have found a remedy for.
+    pub(crate) fn emit_miss(&mut self, function: Function, at: &Spot, remark: Remark, want: Want) {
+        let record = Record {
+            remark,
+            source: None,
+            launched: None,
+            inlined_from: None,
+        };
+        self.record(function, at, record, Some(want));
+    }
+
+    /// On trial, notes what an access gains or, with no site, the function.
+    pub(crate) fn gain(
+        &mut self,
+        function: Function,
+        gain: Gain,
+        site: impl FnOnce() -> Option<Site>,
+    ) {
+        if let Some(gains) = &mut self.gains {
+            let (pointer, location) = site().map(|it| (it.pointer, it.spot.own)).unzip();
+            gains.push(Stake {
+                gain,
+                function: function.name(),
+                pointer,
+                location: location.flatten(),
+            });
+        }
     }
 
     /// A remark on host code, about the launches of `kernel`.
@@ -155,15 +192,22 @@ impl Remarks {
             launched: Some(kernel.to_owned()),
             inlined_from: None,
         };
-        self.record(function, &Spot::of(at), record);
+        self.record(function, &Spot::of(at), record, None);
     }
 
-    fn record(&mut self, function: Function, at: &Spot, mut record: Record) {
+    fn record(&mut self, function: Function, at: &Spot, mut record: Record, want: Option<Want>) {
         record.remark.function = function.name();
         record.remark.location = at.own.clone();
         record.inlined_from = at.location.clone().filter(|_| at.location != at.own);
         if let Some(held) = &mut self.held {
-            return held.push((at.clone(), record));
+            return held.push((at.clone(), record, want));
+        }
+        if let Some(want) = want {
+            let advice = self.advised.get(&record.remark);
+            if let Some(why) = advice.map_or(&want.unguarded, |advice| &advice.unguarded) {
+                record.remark.message += &format!(", and {why}");
+            }
+            record.remark.remedy = advice.and_then(|advice| advice.remedy.clone());
         }
         let remark = record.worded();
         if self.records.insert(record) && self.told.insert(remark.clone()) {
@@ -174,21 +218,53 @@ impl Remarks {
         }
     }
 
-    /// Remarks that reach nobody until they are released.
-    pub(crate) fn held() -> Remarks {
+    /// Remarks that reach nobody, for a run whose findings count.
+    pub(crate) fn on_trial() -> Remarks {
         Remarks {
             held: Some(Vec::new()),
+            gains: Some(Vec::new()),
             ..Remarks::default()
+        }
+    }
+
+    pub(crate) fn is_on_trial(&self) -> bool {
+        self.gains.is_some()
+    }
+
+    pub(crate) fn into_findings(self) -> Findings {
+        let held = self.held.into_iter().flatten();
+        Findings {
+            gains: self.gains.unwrap_or_default(),
+            misses: (held.filter_map(|(_, record, want)| Some((record.remark, want?)))).collect(),
+        }
+    }
+
+    /// Gives the misses that follow their advice.
+    pub(crate) fn follow(&mut self, advised: Advised) {
+        self.advised = advised;
+    }
+
+    /// Remarks that reach nobody until they are released into these.
+    pub(crate) fn hold(&self) -> Remarks {
+        Remarks {
+            gains: self.is_on_trial().then(Vec::new),
+            ..Remarks::on_trial()
         }
     }
 
     /// Emits those of `held` that are about these functions.
     pub(crate) fn release(&mut self, held: Remarks, functions: impl Iterator<Item = Function>) {
         let named: HashMap<String, Function> = functions.map(|each| (each.name(), each)).collect();
-        for (at, record) in held.held.into_iter().flatten() {
+        for (at, record, want) in held.held.into_iter().flatten() {
             if let Some(&function) = named.get(&record.remark.function) {
-                self.record(function, &at, record);
+                self.record(function, &at, record, want);
             }
+        }
+        if let Some((gains, held)) = self.gains.as_mut().zip(held.gains) {
+            gains.extend(
+                held.into_iter()
+                    .filter(|it| named.contains_key(&it.function)),
+            );
         }
     }
 

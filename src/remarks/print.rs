@@ -155,7 +155,7 @@ fn lost(out: &mut Formatter<'_>, lost: &Lost) -> fmt::Result {
             format!("{addressing}, interleave {}", candidate.interleave)
         }
     };
-    writeln!(out, "      lost: {what}: {}", words::loss(lost.loss).0)
+    writeln!(out, "      lost: {what}: {}", words::loss(lost.loss))
 }
 
 impl Printed<'_> {
@@ -239,7 +239,7 @@ impl Printed<'_> {
         match region.outcome {
             Outcome::Copied(_) => writeln!(out)?,
             Outcome::Refused(cause, _) => {
-                writeln!(out, " no copy: {}", words::refusal(self.memory(), cause).0)?
+                writeln!(out, " no copy: {}", words::refusal(self.memory(), cause))?
             }
         }
         let title = |copy: &FastCopy| match copy.facts().constants.is_empty() {
@@ -251,21 +251,16 @@ impl Printed<'_> {
             self.copy(out, copy)?;
         }
         for (copy, cause) in &region.rejected {
-            writeln!(
-                out,
-                "    rejected {}: {}",
-                title(copy),
-                words::loss(*cause).0
-            )?;
+            writeln!(out, "    rejected {}: {}", title(copy), words::loss(*cause))?;
             self.copy(out, copy)?;
         }
         Ok(())
     }
 
     fn miss(&self, out: &mut Formatter<'_>, load: Value, miss: Miss) -> fmt::Result {
-        let (memory, guards) = (self.memory(), self.planner.grounds.policy.guards);
-        let (what, (reason, _)) = match miss {
-            Miss::Untagged(cause) => ("untagged", words::untagged(memory, guards, cause)),
+        let memory = self.memory();
+        let (what, reason) = match miss {
+            Miss::Untagged(cause) => ("untagged", words::untagged(memory, cause)),
             Miss::Narrow(cause) => ("narrow", words::narrow(memory, load, cause)),
         };
         writeln!(out, "  {what}: {}: {reason}", site(&Site::of(memory, load)))
@@ -325,7 +320,7 @@ impl Display for Printed<'_> {
             )?;
         }
         if let Some(cause) = plan.unsuitable {
-            writeln!(out, "  no copies: {}", words::unsuitable(cause).0)?;
+            writeln!(out, "  no copies: {}", words::unsuitable(cause))?;
         }
         plan.regions
             .iter()

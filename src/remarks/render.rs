@@ -2,15 +2,15 @@
 
 use indexmap::IndexSet;
 
-use super::techniques;
+use super::findings::{Gain, Want};
 use super::words::{self, Words};
 use super::{Remark, RemarkKind, Remarks};
+use super::{lanes, reshapes, techniques};
 use crate::analysis::aliasing::Memory;
 use crate::analysis::given::Source;
 use crate::analysis::region::may_be_copied;
 use crate::analysis::roots::Root;
 use crate::llvm::{Function, Spot, Value};
-use crate::options::Guards;
 use crate::plan::cost::Loss;
 use crate::plan::function::{FunctionPlan, Ground, Site, Unsuitable};
 use crate::plan::legality::attributes::Attributes;
@@ -18,18 +18,39 @@ use crate::plan::legality::lookahead::Lookahead;
 use crate::plan::legality::repairs::Repair;
 use crate::plan::misses::{self, Miss, Narrow, Untagged};
 use crate::plan::policy::Policy;
+use crate::plan::reshapes::{Reshape, Reshaped};
 use crate::plan::room::Bound;
 use crate::plan::schedule::batch::Batch;
 use crate::plan::schedule::outline::Subject;
 use crate::plan::search::{Outcome, RegionPlan};
 use crate::plan::versioning::{FastCopy, Refusal};
 
-fn missed(name: &'static str, opening: String, (reason, remedy): Words) -> Remark {
-    Remark::new(RemarkKind::Missed, name, format!("{opening}: {reason}")).with_remedy(remedy)
+impl Words {
+    fn wanting(self, gain: Gain) -> Want {
+        Want {
+            gain,
+            unguarded: self.unguarded,
+            levers: self.levers,
+        }
+    }
 }
 
-pub(crate) fn skipped(words: Words) -> Remark {
-    missed("Skipped", "left the function alone".into(), words)
+fn missed(name: &'static str, opening: &str, reason: &str) -> Remark {
+    Remark::new(RemarkKind::Missed, name, format!("{opening}: {reason}"))
+}
+
+pub(crate) fn skipped(reason: &str) -> Remark {
+    missed("Skipped", "left the function alone", reason)
+}
+
+pub(crate) fn skip(function: Function, words: Words, remarks: &mut Remarks) {
+    let remark = skipped(&words.reason);
+    remarks.emit_miss(
+        function,
+        &Spot::of(None),
+        remark,
+        words.wanting(Gain::Change),
+    );
 }
 
 pub(crate) fn repair(function: Function, repair: Repair, remarks: &mut Remarks) {
@@ -95,6 +116,13 @@ pub(super) fn guard_lines(memory: &Memory<'_>, copy: &FastCopy) -> Vec<String> {
     IndexSet::<String>::from_iter(lines).into_iter().collect()
 }
 
+fn copy_gain(is_loop: bool) -> Gain {
+    match is_loop {
+        true => Gain::LoopCopy,
+        false => Gain::TraceCopy,
+    }
+}
+
 pub(crate) struct Renderer<'a> {
     pub memory: &'a Memory<'a>,
     pub remarks: &'a mut Remarks,
@@ -107,11 +135,46 @@ impl Renderer<'_> {
             .emit_at(self.memory.function, &site.spot, remark, source);
     }
 
+    fn emit_miss(&mut self, site: &Site, remark: Remark, want: Want) {
+        let remark = remark.about(Some(site.pointer.clone()));
+        self.remarks
+            .emit_miss(self.memory.function, &site.spot, remark, want);
+    }
+
+    fn gain(&mut self, gain: Gain, site: &Site) {
+        self.remarks
+            .gain(self.memory.function, gain, || Some(site.clone()));
+    }
+
+    fn gain_all(&mut self, gain: Gain, accesses: impl IntoIterator<Item = Value>) {
+        let memory = self.memory;
+        for access in accesses {
+            self.remarks
+                .gain(memory.function, gain, || Some(Site::of(memory, access)));
+        }
+    }
+
+    fn reshape(&mut self, each @ Reshaped { site, what }: &Reshaped) {
+        let (remark, source) = reshapes::remark(each);
+        match what {
+            Reshape::Unpromoted(cause, at) => {
+                let want = reshapes::unpromoted(*cause, at).wanting(Gain::Register);
+                return self.emit_miss(site, remark, want);
+            }
+            Reshape::Promoted { .. } => self.gain(Gain::Register, site),
+            _ => {}
+        }
+        self.emit(site, remark, source);
+    }
+
     pub fn plan(&mut self, policy: &Policy, plan: &FunctionPlan) {
+        if plan.has_effect() {
+            self.remarks
+                .gain(self.memory.function, Gain::Change, || None);
+        }
         for each in &plan.reshapes {
             if !each.what.is_preparation() || plan.has_effect() {
-                let (remark, source) = super::reshapes::remark(each);
-                self.emit(&each.site, remark, source);
+                self.reshape(each);
             }
         }
         plan.tags
@@ -119,6 +182,8 @@ impl Renderer<'_> {
             .for_each(|tag| self.tag(&tag.site, tag.ground));
         for merged in &plan.merges {
             self.widened(&merged.site, merged.merge.piece.size, merged.merge.source);
+            let loads = merged.parts.iter().filter(|site| site.is_load);
+            loads.for_each(|site| self.gain(Gain::Width, site));
         }
         plan.unsuitable
             .into_iter()
@@ -136,7 +201,7 @@ impl Renderer<'_> {
         plan.lookaheads.iter().for_each(|each| self.lookahead(each));
         for &(load, miss) in &plan.misses {
             match miss {
-                Miss::Untagged(cause) => self.untagged(policy.guards, load, cause),
+                Miss::Untagged(cause) => self.untagged(load, cause),
                 Miss::Narrow(cause) => self.narrow(load, cause),
             }
         }
@@ -161,6 +226,7 @@ impl Renderer<'_> {
 
     pub fn tag(&mut self, site: &Site, ground: Ground) {
         let name = &site.pointer;
+        self.gain(Gain::Tag, site);
         match ground {
             Ground::Stated => {}
             Ground::Implied => {
@@ -199,32 +265,24 @@ impl Renderer<'_> {
         self.emit(&site, Remark::new(RemarkKind::Done, "Hinted", text), None);
     }
 
-    pub fn untagged(&mut self, guards: Guards, load: Value, cause: Untagged) {
-        let site = Site::of(self.memory, load);
-        let opening = format!("load of `{}` not tagged", site.pointer);
-        self.emit(
-            &site,
-            missed(
-                "NotTagged",
-                opening,
-                words::untagged(self.memory, guards, cause),
-            ),
-            None,
+    pub fn untagged(&mut self, load: Value, cause: Untagged) {
+        let (site, words) = (
+            Site::of(self.memory, load),
+            words::untagged(self.memory, cause),
         );
+        let opening = format!("load of `{}` not tagged", site.pointer);
+        let remark = missed("NotTagged", &opening, &words.reason);
+        self.emit_miss(&site, remark, words.wanting(Gain::Tag));
     }
 
     pub fn narrow(&mut self, load: Value, cause: Narrow) {
-        let site = Site::of(self.memory, load);
-        let opening = format!("loads of `{}` not widened", site.pointer);
-        self.emit(
-            &site,
-            missed(
-                "NotWidened",
-                opening,
-                words::narrow(self.memory, load, cause),
-            ),
-            None,
+        let (site, words) = (
+            Site::of(self.memory, load),
+            words::narrow(self.memory, load, cause),
         );
+        let opening = format!("loads of `{}` not widened", site.pointer);
+        let remark = missed("NotWidened", &opening, &words.reason);
+        self.emit_miss(&site, remark, words.wanting(Gain::Width));
     }
 
     fn lookahead(&mut self, lookahead: &Lookahead) {
@@ -255,13 +313,16 @@ impl Renderer<'_> {
         self.remarks.emit(
             self.memory.function,
             None,
-            missed("NotGuarded", "no fast copies".into(), words),
+            missed("NotGuarded", "no fast copies", &words.reason),
         );
     }
 
     pub fn region(&mut self, policy: &Policy, region: &RegionPlan) {
         match &region.outcome {
-            Outcome::Copied(copies) => copies.iter().for_each(|copy| self.copy(policy, copy)),
+            Outcome::Copied(copies) => {
+                self.gain_all(copy_gain(region.is_loop), [region.first]);
+                copies.iter().for_each(|copy| self.copy(policy, copy));
+            }
             Outcome::Refused(refusal, _) => self.refused(region.first, region.is_loop, *refusal),
         }
     }
@@ -272,8 +333,13 @@ impl Renderer<'_> {
                 "no fast copy of this {}",
                 if is_loop { "loop" } else { "code" }
             );
-            let remark = missed("NotGuarded", opening, words::refusal(self.memory, refusal));
-            self.emit(&Site::of(self.memory, first), remark, None);
+            let words = words::refusal(self.memory, refusal);
+            let remark = missed("NotGuarded", &opening, &words.reason);
+            self.emit_miss(
+                &Site::of(self.memory, first),
+                remark,
+                words.wanting(copy_gain(is_loop)),
+            );
         }
     }
 
@@ -332,6 +398,30 @@ impl Renderer<'_> {
             .for_each(|stream| self.stream(subject, copy, stream));
     }
 
+    /// Says of a stream's loads and of its stores that lanes move them together, or why not.
+    fn lanes(&mut self, subject: Subject<'_>, copy: &FastCopy, index: usize) {
+        let stream = &copy.facts().streams[index];
+        for access in stream.loads().take(1).chain(stream.stores().take(1)) {
+            let site = Site::of(self.memory, access.instruction);
+            let kind = if access.writes { "stores" } else { "loads" };
+            let opening = format!("{kind} of `{}`", site.pointer);
+            if let Some(lanes) = lanes::of(copy, index, access.writes) {
+                let text = format!("{opening} coalesced across {lanes} lanes");
+                self.emit(
+                    &site,
+                    Remark::new(RemarkKind::Done, "Coalesced", text),
+                    None,
+                );
+                self.gain(Gain::Coalescing, &site);
+            } else if subject.is_row_walk(index) {
+                let words = lanes::why_not(subject, copy, index, access.writes);
+                let text = format!("{opening} not coalesced: {words}");
+                let remark = Remark::new(RemarkKind::Fact, "NotCoalesced", text);
+                self.emit_miss(&site, remark, words.wanting(Gain::Coalescing));
+            }
+        }
+    }
+
     fn stream(&mut self, subject: Subject<'_>, copy: &FastCopy, index: usize) {
         let (memory, stream) = (self.memory, &copy.facts().streams[index]);
         for load in copy.tagged_loads(index) {
@@ -353,13 +443,14 @@ impl Renderer<'_> {
         for (access, bytes) in sides.into_iter().flatten() {
             self.widened(&Site::of(memory, access.instruction), bytes, source);
         }
-        if let Some((kind, name, text)) = techniques::of_lanes(memory, subject, copy, index) {
-            self.emit(
-                &Site::of(memory, stream.first()),
-                Remark::new(kind, name, text),
-                None,
-            );
-        }
+        let pieces = copy.batches().flat_map(|batch| &batch.loads);
+        let wide = pieces.filter(|load| load.at.stream == index && load.at.piece.is_wide());
+        let cells = wide.flat_map(|load| &load.at.piece.cells);
+        self.gain_all(
+            Gain::Width,
+            IndexSet::<Value>::from_iter(cells.map(|cell| cell.access)),
+        );
+        self.lanes(subject, copy, index);
         let Some(first) = stream.loads().next().map(|load| load.instruction) else {
             return;
         };

@@ -1,6 +1,7 @@
 //! The words for what the round before the tags has done.
 
-use super::words::Words;
+use super::remedies::Lever;
+use super::words::{self, Words};
 use super::{Remark, RemarkKind};
 use crate::analysis::given::Source;
 use crate::llvm::Spot;
@@ -80,16 +81,13 @@ pub(super) fn remark(Reshaped { site, what }: &Reshaped) -> (Remark, Option<Sour
             )
         }
         Reshape::Unpromoted(cause, ref at) => {
-            let (reason, remedy) = unpromoted(cause, at);
-            let text = format!("`{name}` not kept in a register: {reason}");
-            let remark = Remark::new(RemarkKind::Missed, "NotPromoted", text);
-            (remark.with_remedy(remedy), None)
+            let text = format!("`{name}` not kept in a register: {}", unpromoted(cause, at));
+            (Remark::new(RemarkKind::Missed, "NotPromoted", text), None)
         }
     }
 }
 
-fn unpromoted(cause: Refusal, at: &Spot) -> Words {
-    const VARIABLE: &str = "sum in a variable, and store that once";
+pub(super) fn unpromoted(cause: Refusal, at: &Spot) -> Words {
     let line = (at.own.as_ref()).map_or(String::new(), |at| format!(" at line {}", at.line));
     let reason = match cause {
         Refusal::Illegal(obstacle, _) => match obstacle {
@@ -104,5 +102,5 @@ fn unpromoted(cause: Refusal, at: &Spot) -> Words {
         Refusal::Shared => "the threads of a warp may take turns at it".into(),
         Refusal::Large => format!("there are more than {MAX_LOOP_SIZE} instructions around it"),
     };
-    (reason, Some(VARIABLE))
+    words::with(reason, &[Lever::Guards, Lever::Distinct])
 }

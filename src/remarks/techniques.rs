@@ -2,11 +2,8 @@
 
 use indexmap::IndexSet;
 
-use super::{RemarkKind, words};
+use super::words;
 use crate::analysis::aliasing::Memory;
-use crate::plan::cost::Alternative;
-use crate::plan::schedule::Role;
-use crate::plan::schedule::outline::Subject;
 use crate::plan::versioning::FastCopy;
 
 fn listed(names: impl Iterator<Item = String>) -> Option<String> {
@@ -43,48 +40,4 @@ pub(super) fn of_copy(memory: &Memory<'_>, copy: &FastCopy) -> Vec<String> {
         listed(in_small.map(|each| name(each.stream))).map(|names| format!("small launches prefetch {names}")),
     ];
     clauses.into_iter().flatten().collect()
-}
-
-/// Whether the rows of a stream are coalesced, or why not.
-pub(super) fn of_lanes(
-    memory: &Memory<'_>,
-    subject: Subject<'_>,
-    copy: &FastCopy,
-    stream: usize,
-) -> Option<(RemarkKind, &'static str, String)> {
-    let name = copy.facts().name(memory, stream);
-    let mut stages = copy.versions.iter().flat_map(|version| &version.stages);
-    let traded = stages.find_map(|stage| match stage.role {
-        Role::Cooperative(lanes)
-            if stage.batch.pool.is_some() && subject.is_row_walk(stream)
-                || stage
-                    .batch
-                    .trades
-                    .iter()
-                    .any(|trade| trade.stream == stream) =>
-        {
-            Some(lanes)
-        }
-        _ => None,
-    });
-    if let Some(lanes) = traded {
-        return Some((
-            RemarkKind::Done,
-            "Coalesced",
-            format!("coalesced the rows of `{name}` across {lanes} lanes"),
-        ));
-    }
-    let lost = copy
-        .lost
-        .iter()
-        .rev()
-        .find(|lost| matches!(lost.alternative, Alternative::Lanes(_)));
-    let is_row = subject.is_row_walk(stream) && copy.widest(stream).is_some();
-    let (reason, remedy) = words::loss(lost.filter(|_| is_row)?.loss);
-    let remedy = remedy.map_or(String::new(), |remedy| format!("; {remedy}"));
-    Some((
-        RemarkKind::Fact,
-        "NotCoalesced",
-        format!("the rows of `{name}` are not coalesced: {reason}{remedy}"),
-    ))
 }

@@ -1,15 +1,18 @@
 //! Warns of each choice in a plan file that a function's plan does not meet.
 
-use super::{Remark, RemarkKind, Remarks};
+use super::{Remark, RemarkKind, Remarks, lanes, words};
 use crate::analysis::aliasing::Memory;
 use crate::analysis::roots::Root;
 use crate::analysis::summary::callees;
 use crate::llvm::{Op, Value};
 use crate::plan::choices::{ArgumentChoices, Eviction};
 use crate::plan::function::FunctionPlan;
+use crate::plan::legality::Grounds;
 use crate::plan::legality::hints::Hint;
 use crate::plan::legality::tags::Marking;
 use crate::plan::policy::Policy;
+use crate::plan::schedule::outline::Subject;
+use crate::plan::search::Outcome::Refused;
 use crate::plan::versioning::FastCopy;
 
 /// What the loads through one root come to.
@@ -99,10 +102,55 @@ fn unmet(wanted: ArgumentChoices, got: &Outcome) -> Vec<&'static str> {
         .collect()
 }
 
+/// `None` if groups of lanes move some row.
+fn why_no_groups(memory: &Memory<'_>, policy: &Policy, plan: &FunctionPlan) -> Option<String> {
+    let mut reason = None;
+    for copy in plan.copies() {
+        let subject = Subject {
+            memory,
+            policy,
+            facts: copy.facts(),
+            outline: &copy.outline,
+        };
+        for stream in subject.streams() {
+            if lanes::of(copy, stream, false)
+                .or(lanes::of(copy, stream, true))
+                .is_some()
+            {
+                return None;
+            }
+            if reason.is_none() && subject.is_row_walk(stream) {
+                let writes = copy.facts().streams[stream].loads().next().is_none();
+                let why = lanes::why_not(subject, copy, stream, writes);
+                reason = Some(format!(
+                    "the rows of `{}` are not coalesced, as {why}",
+                    copy.facts().name(memory, stream)
+                ));
+            }
+        }
+    }
+    let refused = plan.regions.iter().find_map(|region| match region.outcome {
+        Refused(cause, _) if region.is_loop => Some(format!(
+            "a loop has no fast copy, as {}",
+            words::refusal(memory, cause)
+        )),
+        _ => None,
+    });
+    Some(
+        reason
+            .or(refused)
+            .unwrap_or("no fast copy of a loop walks a row".into()),
+    )
+}
+
 /// `received` are the function's pointers.
 pub(crate) fn report(
-    memory: &Memory<'_>,
-    policy: &Policy,
+    Grounds {
+        memory,
+        policy,
+        switches,
+        ..
+    }: Grounds<'_>,
     plan: &FunctionPlan,
     received: impl IntoIterator<Item = Root>,
     remarks: &mut Remarks,
@@ -134,6 +182,11 @@ pub(crate) fn report(
         && !delegates
     {
         report(None, "depth: no loop has a fast copy");
+    }
+    if let Some(lanes @ 2..) = switches.lanes()
+        && let Some(reason) = why_no_groups(memory, policy, plan).filter(|_| !delegates)
+    {
+        report(None, &format!("lanes = {lanes}: {reason}"));
     }
     for root in received {
         let Some(wanted) = policy.choices.of_root(function, root) else {

@@ -1,31 +1,47 @@
-//! The words for each cause, with what the user can do about it.
+//! The words for each cause, with the levers that may mend it.
 
+use std::fmt;
+
+use super::remedies::Lever;
 use crate::analysis::aliasing::Memory;
 use crate::analysis::effects::Reveals;
 use crate::analysis::flow::MAX_LOOPS;
 use crate::analysis::summary::MAX_ROOTS;
 use crate::llvm::{Op, Spot, Value};
-use crate::options::Guards;
 use crate::plan::cost::Loss;
 use crate::plan::function::{Skip, Unsuitable};
 use crate::plan::legality::Illegal;
+use crate::plan::legality::writes::{MAX_WRITERS, Untestable};
 use crate::plan::limits::MAX_FUNCTION_SIZE;
 use crate::plan::misses::{Narrow, Unguarded, Untagged};
 use crate::plan::room::Hazard;
 use crate::plan::verify::Violation;
 use crate::plan::versioning::Refusal;
 
-/// A reason, and a remedy.
-pub(crate) type Words = (String, Option<&'static str>);
+pub(crate) struct Words {
+    pub reason: String,
+    /// Why no guard makes up for that.
+    pub unguarded: Option<String>,
+    pub levers: &'static [Lever],
+}
 
-const RESTRICT_OR_FACTS: &str = "use __restrict__ or facts=FILE";
+impl fmt::Display for Words {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.reason)?;
+        (self.unguarded.iter()).try_for_each(|why| write!(out, ", and {why}"))
+    }
+}
 
-fn with(reason: impl Into<String>, remedy: &'static str) -> Words {
-    (reason.into(), Some(remedy))
+pub(super) fn with(reason: impl Into<String>, levers: &'static [Lever]) -> Words {
+    Words {
+        reason: reason.into(),
+        unguarded: None,
+        levers,
+    }
 }
 
 fn alone(reason: impl Into<String>) -> Words {
-    (reason.into(), None)
+    with(reason, &[])
 }
 
 /// How a remark names an instruction that stands in the way.
@@ -56,51 +72,38 @@ pub fn describe(memory: &Memory<'_>, instruction: Value) -> String {
 }
 
 fn rounding(sum: String) -> Words {
-    with(
-        format!("it might change how {sum} is rounded"),
-        "write the fused operations with fma() or __fmul_rn()",
-    )
+    alone(format!("it might change how {sum} is rounded"))
 }
 
 fn illegal(memory: &Memory<'_>, cause: Illegal) -> Words {
     let name = |at: Value| describe(memory, at);
     match cause {
-        Illegal::Shape => with(
-            "its control flow or its bounds are too irregular",
-            "use one counter and one bound",
-        ),
-        Illegal::Uncopyable(by) => with(
-            format!("{} must not be copied", name(by)),
-            "move it out of the loop",
-        ),
-        Illegal::Uncrossable(by) => with(
-            format!("{} must not be passed", name(by)),
-            "move it out of the loop",
-        ),
+        Illegal::Shape => alone("its control flow or its bounds are too irregular"),
+        Illegal::Uncopyable(by) => alone(format!("{} must not be copied", name(by))),
+        Illegal::Uncrossable(by) => alone(format!("{} must not be passed", name(by))),
         Illegal::UnknownExit(branch) => with(
             format!(
                 "{} depends on values that are not known in advance",
                 name(branch)
             ),
-            "compute the number of iterations first",
+            &[Lever::ReadAhead, Lever::Distinct],
         ),
-        Illegal::Blocked(load, by) => (
+        Illegal::Blocked(load, by) => with(
             format!(
                 "the loads of `{}` cannot pass {}",
                 memory.name_accessed(load),
                 name(by)
             ),
-            (memory.name_accessed(load) != memory.name_accessed(by))
-                .then_some("use __restrict__ if they never overlap"),
+            &[Lever::Distinct],
         ),
         Illegal::Limit(what, most) => with(
             format!("there are more than {most} {what}"),
-            "split the code, or use __restrict__",
+            &[Lever::Distinct],
         ),
         Illegal::Hopeless => alone("its guard could never pass"),
         Illegal::Forbidden => with(
             "nothing is proved that would make it faster, and guards are off",
-            "use guards=profitable or __restrict__",
+            &[Lever::Guards, Lever::DistinctAndAligned],
         ),
         Illegal::Rounding(sum) => rounding(name(sum)),
     }
@@ -114,12 +117,9 @@ pub(super) fn loss(cause: Loss) -> Words {
             lacks_bounds: false,
         } => with(
             "its registers would leave room for fewer threads",
-            "time it with a `depth` in a plan file",
+            &[Lever::Depth],
         ),
-        Loss::Registers { lacks_bounds: true } => with(
-            "its registers might keep large blocks from launching",
-            "state the block size with __launch_bounds__",
-        ),
+        Loss::Registers { lacks_bounds: true } => hazard(Hazard::ManyRegisters),
         Loss::Words { needed, allowed } => alone(format!(
             "it takes {needed} words, and {allowed} are allowed"
         )),
@@ -129,12 +129,13 @@ pub(super) fn loss(cause: Loss) -> Words {
         Loss::Measured => alone("ptxas gave it too many registers"),
         Loss::Gated => with(
             "loads decide where the loop ends, so none is read before its turn",
-            "use read-ahead",
+            &[Lever::ReadAhead],
         ),
         Loss::Unreadable => alone("it would read ahead beyond one aligned vector"),
-        Loss::Untradable => alone(
-            "that takes whole vectors of global memory which each lane is sure to reach, and a GPU and PTX version with warp masks",
-        ),
+        Loss::Untradable => alone("no row may be moved by other lanes"),
+        Loss::FewVectors => alone("a batch has too few whole vectors of a row"),
+        Loss::Branching => alone("it gains nothing in a loop with branches"),
+        Loss::Declined => alone("the plan says so"),
         Loss::NoWindows => alone("it has no row to realign"),
         Loss::Outranked => alone("a better one fits"),
     }
@@ -147,29 +148,60 @@ pub(crate) fn refusal(memory: &Memory<'_>, cause: Refusal) -> Words {
     }
 }
 
-fn unguarded(memory: &Memory<'_>, cause: Unguarded) -> String {
-    match cause {
+/// Adds why no guard makes up for a reason, if that is known.
+fn unguarded(memory: &Memory<'_>, words: Words, cause: Unguarded) -> Words {
+    let why = match cause {
+        Unguarded::Unknown => return words,
         Unguarded::Off => "guards are off".into(),
-        Unguarded::CannotTell => "no guard can tell".into(),
-        Unguarded::Refused(cause) => refusal(memory, cause).0,
-        Unguarded::Costly => loss(Loss::Unprofitable).0,
+        Unguarded::Unsuitable(cause) => unsuitable(cause).reason,
+        Unguarded::Refused(Refusal::Lost(Loss::Short)) => {
+            "its loop is too short for a guard".into()
+        }
+        Unguarded::Refused(Refusal::Lost(Loss::Measured | Loss::Registers { .. })) => {
+            "a guard would take too many registers".into()
+        }
+        Unguarded::Refused(Refusal::Illegal(Illegal::Blocked(..) | Illegal::Hopeless))
+        | Unguarded::Untestable(Untestable::Hopeless) => "no guard could show them apart".into(),
+        Unguarded::Refused(Refusal::Illegal(Illegal::Rounding(sum))) => {
+            format!(
+                "a guard might change how {} is rounded",
+                describe(memory, sum)
+            )
+        }
+        Unguarded::Refused(cause) => refusal(memory, cause).reason,
+        Unguarded::Loose => "no guard can know its address".into(),
+        Unguarded::Conditional => "the load runs only under a condition".into(),
+        Unguarded::Untestable(Untestable::ManyWriters) => {
+            format!("there are more than {MAX_WRITERS} stores")
+        }
+        Unguarded::Untestable(Untestable::Unbounded(by)) => match describe(memory, by) {
+            by if words.reason.ends_with(&by) => "no guard can know where that writes".into(),
+            by => format!("no guard can know where {by} writes"),
+        },
+        Unguarded::ManyTests(most) => format!("a guard would take more than {most} tests"),
+        Unguarded::Skewed(bytes) => {
+            format!("threads are {bytes} bytes apart, so not all can be aligned")
+        }
+        Unguarded::SeldomAligned => "a test of alignment would seldom pass".into(),
+        Unguarded::Costly => loss(Loss::Unprofitable).reason,
+    };
+    Words {
+        unguarded: Some(why),
+        ..words
     }
 }
 
-pub(super) fn untagged(memory: &Memory<'_>, guards: Guards, cause: Untagged) -> Words {
+pub(super) fn untagged(memory: &Memory<'_>, cause: Untagged) -> Words {
     let name = |at: Value| describe(memory, at);
-    let overlap = |by: Value, cause: Unguarded| {
-        format!("may overlap {}, and {}", name(by), unguarded(memory, cause))
-    };
     match cause {
         Untagged::Polled => alone("it is volatile or atomic"),
-        Untagged::MaybeNotGlobal => with(
-            "it may not be in global memory",
-            "pass the pointer as a kernel argument, or use guards=always",
-        ),
+        Untagged::MaybeNotGlobal(cause) => {
+            let words = with("it may not be in global memory", &[Lever::CostlyGuards]);
+            unguarded(memory, words, cause)
+        }
         Untagged::Callers => with(
             "a caller may pass memory that the launch writes",
-            "use __restrict__ on the kernel's pointers, or let the function be inlined",
+            &[Lever::Unwritten],
         ),
         Untagged::Outside(by) => {
             let whose = match memory.effect(by).reveals {
@@ -178,75 +210,63 @@ pub(super) fn untagged(memory: &Memory<'_>, guards: Guards, cause: Untagged) -> 
             };
             with(
                 format!("{} may reveal writes by {whose}", name(by)),
-                "use __ldg where the data cannot change",
+                &[Lever::ReadOnlyLoad],
             )
         }
         Untagged::Rewritten(by) => alone(format!("the kernel writes it too, in {}", name(by))),
-        Untagged::Unpredictable(by) => with(overlap(by, Unguarded::CannotTell), RESTRICT_OR_FACTS),
-        Untagged::Overlap(by, cause) if guards == Guards::Always => {
-            with(overlap(by, cause), RESTRICT_OR_FACTS)
-        }
         Untagged::Overlap(by, cause) => {
-            with(overlap(by, cause), "use guards=always or __restrict__")
+            let levers = &[Lever::CostlyGuards, Lever::Unwritten];
+            unguarded(
+                memory,
+                with(format!("may overlap {}", name(by)), levers),
+                cause,
+            )
         }
     }
 }
 
 pub(super) fn narrow(memory: &Memory<'_>, load: Value, cause: Narrow) -> Words {
     const UNPROVED: &str = "their alignment is not proved";
+    let between = |by: Value| {
+        let reason = format!("{} lies between them", describe(memory, by));
+        with(reason, &[Lever::Guards, Lever::DistinctAndAligned])
+    };
+    let unproved = || with(UNPROVED, &[Lever::Guards, Lever::Aligned]);
     match cause {
-        Narrow::Between(by, cause) => with(
-            format!(
-                "{} lies between them, and {}",
-                describe(memory, by),
-                unguarded(memory, cause)
-            ),
-            "use __restrict__, or load them together",
-        ),
-        Narrow::Unaligned(cause) => with(
-            format!("{UNPROVED}, and {}", unguarded(memory, cause)),
-            "use assume-align=16, facts=FILE or an aligned type",
-        ),
-        Narrow::Deciding { may_read_ahead } => (
-            loss(Loss::Gated).0,
-            loss(Loss::Gated).1.filter(|_| may_read_ahead),
-        ),
+        Narrow::Between(by, cause) => unguarded(memory, between(by), cause),
+        Narrow::Parted(by) => between(by),
+        Narrow::Unaligned(cause) => unguarded(memory, unproved(), cause),
+        Narrow::Deciding => loss(Loss::Gated),
         Narrow::Blocked(by) => illegal(memory, Illegal::Blocked(load, by)),
         Narrow::Conditional => alone("they do not run in every iteration"),
         Narrow::Coalesced => alone("neighbouring threads load the neighbouring elements"),
-        Narrow::Unproved => alone(UNPROVED),
+        Narrow::Unproved => unproved(),
+        Narrow::Limited => loss(Loss::Declined),
+        Narrow::Alone => with("a batch has only one iteration", &[Lever::Depth]),
+        Narrow::Drifting => alone("they would not stay aligned from batch to batch"),
         Narrow::Scattered => alone("no two of them are adjacent"),
     }
 }
 
 pub(super) fn unsuitable(cause: Unsuitable) -> Words {
-    match cause {
-        Unsuitable::ManyLoops => with(
-            format!("the function has more than {MAX_LOOPS} loops"),
-            "split it",
-        ),
-        Unsuitable::Irreducible => with(
-            "the function has a cycle with two entries",
-            "do not jump into loops",
-        ),
-    }
+    alone(match cause {
+        Unsuitable::ManyLoops => format!("the function has more than {MAX_LOOPS} loops"),
+        Unsuitable::Irreducible => "the function has a cycle with two entries".into(),
+    })
 }
 
-fn hazard(hazard: Hazard) -> (&'static str, &'static str) {
-    const WAITS: &str =
-        "it may wait for other blocks, which more registers could keep from running";
+fn hazard(hazard: Hazard) -> Words {
     match hazard {
-        Hazard::UnknownCallee => (
-            "it calls a function whose registers are not known here, so no bound on its own could be kept",
-            "define the callee in this file, or link with LTO",
-        ),
-        Hazard::MayWait { has_callees: true } => {
-            (WAITS, "let its callees be inlined, and use ptxas=PROGRAM")
+        Hazard::UnknownCallee => {
+            alone("it calls a function whose registers are not known in this file")
         }
-        Hazard::MayWait { has_callees: false } => (WAITS, "use ptxas=PROGRAM"),
-        Hazard::ManyRegisters => (
+        Hazard::MayWait { .. } => with(
+            "it may wait for other blocks, which more registers could keep from running",
+            &[Lever::Ptxas],
+        ),
+        Hazard::ManyRegisters => with(
             "its registers might keep large blocks from launching",
-            "use ptxas=PROGRAM, or state the block size with __launch_bounds__",
+            &[Lever::Ptxas, Lever::LaunchBounds],
         ),
     }
 }
@@ -255,33 +275,25 @@ fn hazard(hazard: Hazard) -> (&'static str, &'static str) {
 pub(crate) fn skip(cause: Skip, name: impl Fn(Value) -> String) -> Words {
     match cause {
         Skip::Unoptimizable => alone("it is marked optnone or naked"),
-        Skip::Declined => alone("the plan says so"),
+        Skip::Declined => loss(Loss::Declined),
         Skip::TooLarge => alone(format!("it has more than {MAX_FUNCTION_SIZE} instructions")),
         Skip::TooComplex => alone(format!(
             "it has more than {MAX_ROOTS} parameters or pointers, or too long a chain of pointers"
         )),
-        Skip::Exported => with(
-            "code outside this file may call it, and have no room for more registers",
-            "define it in the file of its kernels, or link with LTO",
-        ),
-        Skip::Hazard(cause) => {
-            let (reason, remedy) = hazard(cause);
-            with(reason, remedy)
+        Skip::Exported => {
+            alone("code outside this file may call it, and have no room for more registers")
         }
-        Skip::Unrolling { sum, is_measured } => with(
+        Skip::Hazard(cause) => hazard(cause),
+        Skip::Unrolling { sum } => with(
             format!(
                 "how {} is rounded depends on whether ptxas unrolls its loop",
                 name(sum)
             ),
-            match is_measured {
-                true => "give the loop `#pragma unroll 1`",
-                false => "give the loop `#pragma unroll 1`, or use ptxas=PROGRAM",
-            },
+            &[Lever::NoUnrolling],
         ),
         Skip::Rounding(sum) => rounding(name(sum)),
-        Skip::Unsound(Violation(rule)) => with(
-            format!("its plan failed verification, as {rule}"),
-            "this is a fault of ptx-load-opt, and the code is as it was",
-        ),
+        Skip::Unsound(Violation(rule)) => alone(format!(
+            "its plan failed verification, as {rule}; this is a fault of ptx-load-opt, and the code is as it was"
+        )),
     }
 }

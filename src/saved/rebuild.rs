@@ -107,6 +107,7 @@ impl<'a> Rebuilder<'a> {
             plan: Some(&plan),
             facts: self.facts.as_ref(),
             prints_plans: false,
+            explains_misses: false,
         };
         let host = Host {
             machine: Some(&self.machine),

@@ -22,6 +22,7 @@ pub struct Request<'a> {
     /// Stands in for `--arch`.
     pub arch: Option<&'a str>,
     pub wants_lines: bool,
+    pub wants_remedies: bool,
     /// The subcommand itself looks for calls of libdevice in the PTX.
     pub checks_ptx: bool,
 }
@@ -33,6 +34,7 @@ pub struct Program {
     pub facts: Option<Facts>,
     /// From the analysis of the host code.
     pub launch_remarks: Vec<Record>,
+    wants_remedies: bool,
     /// What to say if the back end lacks a mathematical function.
     math_advice: Option<String>,
     /// Set once a ptxas that the user did not name has failed.
@@ -106,6 +108,7 @@ impl Program {
             input,
             facts: facts.or(proved).map(Facts::from),
             launch_remarks: launch_remarks.unwrap_or_default(),
+            wants_remedies: request.wants_remedies,
             math_advice,
             ptxas_failure: OnceLock::new(),
         })
@@ -118,7 +121,7 @@ impl Program {
     /// `plan` stands in for the one that the settings may name.
     pub fn optimize(&self, settings: &Settings, plan: Option<&Plan>) -> Result<Output> {
         let optimize = |settings: Settings| {
-            let mut optimizer = Optimizer::from(settings);
+            let mut optimizer = Optimizer::from(settings).remedies(self.wants_remedies);
             if let Some(facts) = &self.facts {
                 optimizer = optimizer.facts(facts.clone());
             }

@@ -5,7 +5,6 @@ use crate::analysis::aliasing::Memory;
 use crate::analysis::given::Source;
 use crate::analysis::invariance::Obstacle;
 use crate::llvm::Value;
-use crate::options::Guards;
 use crate::plan::function::{Ground, Site};
 use crate::plan::misses::{Fates, Untagged};
 use crate::plan::policy::Policy;
@@ -51,8 +50,7 @@ impl<'r> Account<'r> {
     }
 
     pub fn polled(&mut self, memory: &Memory<'_>, load: Value) {
-        self.render(memory)
-            .untagged(Guards::default(), load, Untagged::Polled);
+        self.render(memory).untagged(load, Untagged::Polled);
     }
 
     pub fn tagged(&mut self, memory: &Memory<'_>, load: Value, source: Source) {
@@ -113,7 +111,7 @@ impl<'r> Account<'r> {
         obstacle: Option<Obstacle>,
     ) {
         if let Some(cause) = self.fates.untagged(memory, policy, load, obstacle) {
-            self.render(memory).untagged(policy.guards, load, cause);
+            self.render(memory).untagged(load, cause);
         }
     }
 }

@@ -101,7 +101,7 @@ pub mod thread_writes {
 
         pub fn guard_for(&mut self, survey: &mut Survey<'_>, index: usize) -> Option<Guard> {
             let mut facts = survey.facts();
-            let guard = self.0.guard_for(&mut facts, index);
+            let guard = self.0.guard_for(&mut facts, index).ok();
             survey.atoms = facts.atoms;
             guard
         }

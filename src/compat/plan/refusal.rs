@@ -59,6 +59,6 @@ impl Refusal {
     }
 
     pub fn words(self, memory: &Memory<'_>) -> (String, Option<&'static str>) {
-        words::refusal(memory, self.current(memory))
+        (words::refusal(memory, self.current(memory)).reason, None)
     }
 }

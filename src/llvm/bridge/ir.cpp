@@ -9,6 +9,7 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
+#include "llvm/Remarks/RemarkStreamer.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/SSAUpdater.h"
 
@@ -29,12 +30,14 @@ enum class FastMath : unsigned { Reassociation, Reciprocal, Approximation };
 // In the order of `RemarkKind` in diagnostics.rs.
 enum class RemarkKind : unsigned { Done, Missed, Fact };
 
+static constexpr char PassName[] = "ptx-load-opt";
+
 template <class Remark>
 static void emitRemark(Function *F, DILocation *At, StringRef Name, StringRef Text) {
   DiagnosticLocation Where(F->getSubprogram());
   if (At)
     Where = DiagnosticLocation(DebugLoc(At));
-  Remark R("ptx-load-opt", Name, Where, &F->getEntryBlock());
+  Remark R(PassName, Name, Where, &F->getEntryBlock());
   R << Text;
   F->getContext().diagnose(R);
 }
@@ -256,6 +259,14 @@ void ptxopt_remark(Function *F, DILocation *At, RemarkKind Kind, const char *Nam
     emitRemark<OptimizationRemarkMissed>(F, At, Name, Text);
   else
     emitRemark<OptimizationRemarkAnalysis>(F, At, Name, Text);
+}
+
+bool ptxopt_shows_misses(Module *M) {
+  LLVMContext &Context = M->getContext();
+  auto *Recorder = Context.getMainRemarkStreamer();
+  return (Recorder && Recorder->matchesFilter(PassName)) ||
+         Context.getDiagHandlerPtr()->isMissedOptRemarkEnabled(PassName) ||
+         Context.getDiagHandlerPtr()->isAnalysisRemarkEnabled(PassName);
 }
 
 void ptxopt_diagnose(Module *M, const char *Text, bool IsError) {

@@ -9,6 +9,7 @@ use crate::plan::legality::guard::{Guard, Test};
 use crate::plan::legality::licence::Licence;
 use crate::plan::legality::motion::Motion;
 use crate::plan::schedule::outline::{SECTOR, Subject};
+use crate::plan::schedule::overlap::is_bound_to_fail;
 
 impl Estimate<'_> {
     /// The array whose alignment to a sector the guard should test. The warps of a grid-stride loop
@@ -88,11 +89,12 @@ impl Estimate<'_> {
             let is_only_space = facts.is_loop()
                 && extra.len() == 1
                 && matches!(extra.tests.first(), Some((Test::Global(_), _)));
-            let is_bought = extra.is_empty()
+            let is_wanted = extra.is_empty()
                 || is_only_space
                 || extra.len() <= spare && !is_output
                 || self.is_tag_asked(stream)
                     && guard.len() + extra.len() <= self.model.forced_tag_tests;
+            let is_bought = is_wanted && !is_bound_to_fail(&facts.atoms, &extra);
             if is_bought {
                 spare = spare.saturating_sub(extra.len());
                 guard.merge(&extra);

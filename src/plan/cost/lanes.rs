@@ -36,7 +36,23 @@ impl Picker<'_> {
             facts,
         ) = (self, self.estimate.facts());
         let switches = estimate.model.switches;
-        estimate.may_cooperate().then_some(())?;
+        if !estimate.may_cooperate() {
+            let is_allowed = switches.allows(Transform::Cooperate);
+            let (alternative, loss) = (
+                Alternative::Lanes(switches.lanes().unwrap_or(4)),
+                if is_allowed {
+                    Loss::Measured
+                } else {
+                    Loss::Declined
+                },
+            );
+            let walks_rows = estimate
+                .subject
+                .streams()
+                .any(|it| estimate.subject.is_row_walk(it));
+            lost.extend(walks_rows.then_some(Lost { alternative, loss }));
+            return None;
+        }
         let tradable = estimate
             .subject
             .streams()
@@ -58,7 +74,7 @@ impl Picker<'_> {
                 .ok_or(Loss::Large)?;
             let mut stage = layout
                 .cooperative(candidate, lanes)
-                .ok_or(Loss::Untradable)?;
+                .ok_or(Loss::FewVectors)?;
             // Few threads cannot hide a second wait: `matvec` has 5.3 with all loads first, and else 3.7.
             if self.is_roomy && !estimate.rereads_rows() {
                 stage.batch.after_trades.clear();
@@ -97,7 +113,7 @@ impl Picker<'_> {
                 Err(Loss::Large)
             }
             // Conditional loads keep L1 busy anyway: a dense product that skips zeros falls from 1.58 to 1.42.
-            _ if self.estimate.has_branches() => Err(Loss::Unprofitable),
+            _ if self.estimate.has_branches() => Err(Loss::Branching),
             _ => self.fits(&complete),
         }
     }

@@ -47,6 +47,12 @@ pub(crate) enum Loss {
     Unreadable,
     /// Its rows are not whole vectors of global memory that every lane is sure to move.
     Untradable,
+    /// A batch has fewer adjacent, aligned vectors of a row than a group has lanes.
+    FewVectors,
+    /// Its branches keep L1 busy anyway.
+    Branching,
+    /// The plan file turns it off.
+    Declined,
     /// It would realign nothing.
     NoWindows,
     /// A candidate that is listed earlier has no fault.

@@ -23,7 +23,7 @@ use super::facts::Facts;
 use super::guard::Guard;
 use super::motion::Motion;
 use super::pieces::Piece;
-use super::writes::ThreadWrites;
+use super::writes::{ThreadWrites, Untestable};
 use crate::analysis::aliasing::Memory;
 use crate::analysis::effects::Reveals;
 use crate::analysis::given::Source;
@@ -87,13 +87,32 @@ pub(super) fn by_guard(
         (motion.hoisted[index]
             && !motion.read_ahead.contains(&index)
             && is_candidate(&facts.streams[index]))
-        .then(|| writes.guard_for(facts, index))?
+        .then(|| writes.guard_for(facts, index).ok())?
     };
     let tests = (0..count).map(of_stream).collect();
     for (value, operands) in writes.into_recipes() {
         facts.recipes.entry(value).or_insert(operands);
     }
     tests
+}
+
+/// Why no guard could make a stream of a closed launch invariant, wherever its loads went.
+pub(crate) fn test(
+    grounds: Grounds<'_>,
+    facts: &mut Facts,
+    stream: usize,
+) -> Result<(), Untestable> {
+    let region = Rc::clone(&facts.region);
+    let writes = ThreadWrites::new(
+        grounds.memory,
+        grounds.invariance,
+        &region,
+        &facts.constants,
+    );
+    writes
+        .ok_or(Untestable::ManyWriters)?
+        .guard_for(facts, stream)
+        .map(drop)
 }
 
 /// The mark of the load of a piece. `is_guarded` if the guard has the tests of `by_guard`.

@@ -21,7 +21,7 @@ use crate::analysis::roots::{Root, RootSet};
 use crate::analysis::streams::MAX_DISTANCE;
 use crate::llvm::{Block, Op, Value};
 
-const MAX_WRITERS: usize = 256;
+pub(crate) const MAX_WRITERS: usize = 256;
 /// How many addresses one store may choose from.
 const MAX_CASES: usize = 16;
 /// A loop with no more iterations than this is taken to run them all.
@@ -29,6 +29,16 @@ const FEW_TRIPS: u32 = 16;
 
 /// The spans that one store may write, and what makes them right.
 type Footprint = (Vec<Span>, Guard);
+
+/// Why no tests make a stream invariant.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Untestable {
+    ManyWriters,
+    /// The guard cannot know all the addresses of this write.
+    Unbounded(Value),
+    /// The tests could never pass.
+    Hopeless,
+}
 
 pub(crate) struct ThreadWrites<'m> {
     memory: &'m Memory<'m>,
@@ -72,7 +82,7 @@ impl<'m> ThreadWrites<'m> {
     }
 
     /// The tests under which a stream is invariant.
-    pub fn guard_for(&mut self, facts: &mut Facts, index: usize) -> Option<Guard> {
+    pub fn guard_for(&mut self, facts: &mut Facts, index: usize) -> Result<Guard, Untestable> {
         let memory = self.memory;
         let stream = facts.streams[index].clone();
         let mut guard = facts.bounded[index].clone();
@@ -94,14 +104,15 @@ impl<'m> ThreadWrites<'m> {
             let roots = memory.roots.of(stream.first().operand(0));
             if written.contains(Root::Unknown) && roots.iter().any(|root| memory.has_escaped(root))
             {
-                return None;
+                return Err(Untestable::Unbounded(writer));
             }
             if !self.footprints.contains_key(&writer) {
                 let mut footprint = Footprint::default();
                 let found = self.add_cases(&mut facts.atoms, writer, &mut footprint, &mut 0);
                 self.footprints.insert(writer, found.map(|()| footprint));
             }
-            let (spans, is_right) = self.footprints[&writer].as_ref()?;
+            let (spans, is_right) =
+                (self.footprints[&writer].as_ref()).ok_or(Untestable::Unbounded(writer))?;
             guard.merge(is_right);
             for span in spans {
                 let words = facts.apart_words(memory, index, writer);
@@ -114,7 +125,9 @@ impl<'m> ThreadWrites<'m> {
                 format!("`{}` is in global memory", facts.name(memory, index)),
             );
         }
-        Some(guard).filter(|guard| !guard.is_hopeless)
+        (!guard.is_hopeless)
+            .then_some(guard)
+            .ok_or(Untestable::Hopeless)
     }
 
     /// Adds a span for each way in which selects and phis can make the store's address.

@@ -11,6 +11,7 @@ pub(crate) mod layout;
 pub(crate) mod merges;
 pub(crate) mod nests;
 pub(crate) mod outline;
+pub(crate) mod overlap;
 pub(crate) mod prefetches;
 pub(crate) mod trades;
 pub(crate) mod turns;

@@ -142,6 +142,7 @@ fn gather(arguments: &Arguments) -> Result<Report> {
     let settings = arguments.input.settings(arguments.plan.as_deref())?;
     let request = Request {
         wants_lines: true,
+        wants_remedies: true,
         ..Request::default()
     };
     let program = Program::load(&arguments.input, &settings, request)?;

@@ -325,6 +325,7 @@ fn a_plan_that_fails_leaves_the_code_as_it_was() {
             plan: None,
             facts: None,
             prints_plans: false,
+            explains_misses: false,
         };
         let remarks = run_everything(unit.module(), request, Host::default()).unwrap();
         let body = unit
