@@ -32,7 +32,8 @@ pub(crate) fn optimize_variables(workspace: &Workspace, function: Function) {
         } else {
             "instcombine"
         };
-        workspace.run_passes(function, &format!("early-cse,sroa,jump-threading,loop-mssa(loop-rotate,licm),simplifycfg,{combine},simplifycfg"));
+        // Each round frees the variables whose addresses the round before has freed, as in Numba's iterators.
+        workspace.run_passes(function, &format!("early-cse,sroa,{combine},sroa,jump-threading,loop-mssa(loop-rotate,licm),simplifycfg,{combine},simplifycfg"));
     }
 }
 
