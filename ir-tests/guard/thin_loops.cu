@@ -22,3 +22,10 @@ KERNEL may_overlap(short *out, const short *in, int n) {
 KERNEL by_grid(short *__restrict__ out, const short *__restrict__ in, int n) {
   STRIDE(BLOCK * __nvvm_read_ptx_sreg_nctaid_x()) BODY
 }
+
+KERNEL fills_table(short *__restrict__ result, const short *__restrict__ in, int n) {
+  __attribute__((shared)) short out[512];
+  STRIDE(BLOCK) BODY
+  __syncthreads();
+  result[TID] = out[n - TID];
+}

@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use super::model::Model;
 use super::registers::Registers;
+use crate::analysis::aliasing::Memory;
 use crate::analysis::effects::special_register;
 use crate::analysis::region::Region;
 use crate::llvm::{Op, Value};
@@ -44,7 +45,7 @@ pub(crate) fn choose(
         // One load that stays keeps the whole wait.
         let is_whole = candidates.len() as i64 <= spare
             && candidates.iter().all(|&load| writers.spare(grounds, load));
-        (is_whole && is_thin(model, &region, &candidates)).then_some(())?;
+        (is_whole && is_thin(memory, model, &region, &candidates)).then_some(())?;
         point_right_after(&region, *candidates.last()?)
     })?;
     (spare > 0).then_some(())?;
@@ -74,7 +75,8 @@ pub(crate) fn choose(
 }
 
 /// Whether a loop strides by its block's size, and loads only a few bytes for a fair amount of work.
-fn is_thin(model: &Model, region: &Region, loads: &[Value]) -> bool {
+/// One that only fills shared memory is mostly short.
+fn is_thin(memory: &Memory<'_>, model: &Model, region: &Region, loads: &[Value]) -> bool {
     let is_block_size = |step: Value| {
         let narrower = |at: &Value| matches!(at.op(), Op::ZExt | Op::SExt).then(|| at.operand(0));
         std::iter::successors(Some(step), narrower).any(|at| special_register(at, "ntid").is_some())
@@ -85,7 +87,9 @@ fn is_thin(model: &Model, region: &Region, loads: &[Value]) -> bool {
     });
     let bytes = |load: &Value| load.function().module().store_size(load.ty());
     let bytes: Option<u64> = loads.iter().map(bytes).sum();
+    let is_result = |at: &Value| at.op() == Op::Store && memory.may_be_global(at.operand(1));
     strides
+        && region.instructions.iter().any(is_result)
         && bytes.is_some_and(|bytes| bytes <= model.thin_bytes)
         && loads.iter().all(|&load| region.always_runs(load))
         && (model.light_work * loads.len()..=model.hidden_work).contains(&region.instructions.len())
