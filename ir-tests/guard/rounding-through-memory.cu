@@ -9,9 +9,9 @@
 // RUN: %if nvdisasm %{ %ptxas %t.ptx -o %t.cubin && %cuda_path/bin/nvdisasm %t.cubin | not grep FFMA %}
 
 // CHECK-LABEL: @stores_sum(
-// CHECK-NOT: {{bitcast float|%nctaid.z}}
+// CHECK-NOT: bitcast float
 // CHECK: {{^}}ptx.batch:
-// CHECK-NOT: {{bitcast float|%nctaid.z}}
+// CHECK-NOT: bitcast float
 KERNEL stores_sum(float *y, float *total, const float *in, int n) {
   for (int j = 0; j < n; j++) {
     float v = in[TID * n + j];

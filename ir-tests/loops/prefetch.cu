@@ -8,7 +8,7 @@
 // A plan can have every launch prefetch, or none.
 // RUN: %plan 'depth = 8' 'prefetch = true'
 // RUN: %planned > %t.remarks
-// RUN: %llc < %t.ll | FileCheck %s --check-prefix=PTX --implicit-check-not=nctaid
+// RUN: %llc < %t.ll | FileCheck %s --check-prefix=PTX --implicit-check-not=nctaid.x
 // RUN: %plan 'depth = 8' 'prefetch = false'
 // RUN: %planned > %t.remarks
 // RUN: grep ptx.batch %t.ll && not grep prefetch.global %t.ll

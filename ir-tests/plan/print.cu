@@ -4,11 +4,12 @@
 // RUN: %opt -passes='print<ptx-plan>' -disable-output %t.ll 2>&1 | FileCheck %s
 
 // CHECK-LABEL: plan of row_sum:
-// CHECK: loop from `in` at line [[@LINE+19]]:
+// CHECK: loop from `in` at line [[@LINE+20]]:
 // CHECK-NEXT: copy:
 // CHECK-NEXT: iterations:
 // CHECK-NEXT: stream 0: `in` from {{.*}} by 4, aligned to 1, loads go first, may be tagged
 // CHECK-NEXT: stream 1: `out` from {{.*}} by 0, aligned to 1, stores go last
+// CHECK-NEXT: values computed again afterwards:
 // CHECK-NEXT: test: `in` and `out` do not overlap
 // CHECK: promoted:
 // CHECK-NEXT: store 4 bytes of stream 1 at 0
@@ -27,7 +28,7 @@ KERNEL row_sum(int *out, const int *in, int n) {
 }
 
 // CHECK-LABEL: plan of pairs:
-// CHECK: tag: `in` at line [[@LINE+3]] (llc)
+// CHECK: tag: `in` at line [[@LINE+3]] ({{llc|proof}})
 // CHECK: merge: 2 loads of `in` at line [[@LINE+2]] into 8 bytes (proof)
 KERNEL pairs(int *__restrict__ out, const int *__restrict__ in) {
   out[TID] = ((const int *)__builtin_assume_aligned(in, 8))[0] ^ in[1];

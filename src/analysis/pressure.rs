@@ -13,11 +13,13 @@ pub struct Pressure {
     peaks: HashMap<Block, u32>,
     /// What is live after each call.
     after_calls: HashMap<Value, u32>,
+    /// What each outermost loop's latch leaves live, in the function's order.
+    after_latches: HashMap<Block, Vec<Value>>,
     peak: u32,
 }
 
 /// Kernel parameters are read from constant memory and conditions have their own registers.
-fn words(module: Module, value: Value) -> u32 {
+pub(crate) fn words(module: Module, value: Value) -> u32 {
     // A constant offset is part of the instruction that uses the address.
     let is_offset = value
         .gep_offset(module)
@@ -65,13 +67,25 @@ fn live_out(memory: &Memory<'_>) -> Option<HashMap<Block, HashSet<Value>>> {
     Some(live)
 }
 
+fn is_outermost_latch(memory: &Memory<'_>, block: Block) -> bool {
+    (memory.analyses.loop_of(block))
+        .is_some_and(|of| of.parent().is_none() && block.successors().contains(&of.header()))
+}
+
 impl Pressure {
     pub fn new(memory: &Memory<'_>) -> Pressure {
         let module = memory.function.module();
         let (mut peaks, mut after_calls) = (HashMap::new(), HashMap::new());
+        let mut after_latches = HashMap::new();
         if let Some(mut live_out) = live_out(memory) {
+            let position: HashMap<Value, usize> = memory.flow.instructions().zip(0..).collect();
             for &block in &memory.flow.order {
                 let mut live = live_out.remove(&block).unwrap_or_default();
+                if is_outermost_latch(memory, block) {
+                    let mut listed = Vec::from_iter(live.iter().copied());
+                    listed.sort_by_key(|value| position.get(value));
+                    after_latches.insert(block, listed);
+                }
                 let mut now: u32 = live.iter().map(|&value| words(module, value)).sum();
                 let mut peak = now;
                 let instructions: Vec<Value> = block
@@ -96,6 +110,7 @@ impl Pressure {
             peak: peaks.values().copied().max().unwrap_or(SATURATED),
             peaks,
             after_calls,
+            after_latches,
         }
     }
 
@@ -105,6 +120,11 @@ impl Pressure {
 
     pub(crate) fn after(&self, call: Value) -> u32 {
         self.after_calls.get(&call).copied().unwrap_or(SATURATED)
+    }
+
+    /// Nothing, unless the block is the latch of an outermost loop.
+    pub(crate) fn after_latch(&self, latch: Block) -> &[Value] {
+        self.after_latches.get(&latch).map_or(&[], Vec::as_slice)
     }
 
     pub fn peak(&self) -> u32 {

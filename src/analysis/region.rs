@@ -223,6 +223,20 @@ impl Region {
         self.assumed.iter().find(|turn| turn.block == block)
     }
 
+    /// The latch's condition, if it compares only what is fixed and what the header's phis get next.
+    pub(crate) fn counter_test(&self) -> Option<Value> {
+        let cycle = self.cycle?;
+        let is_known_after = |value: Value| {
+            self.position(value).is_none()
+                || (cycle.header.phis()).any(|phi| phi.incoming_from(cycle.latch) == Some(value))
+        };
+        Some(self.turn_at(cycle.latch)?.condition).filter(|&test| {
+            self.position(test).is_some()
+                && test.op() == Op::ICmp
+                && test.operands().all(is_known_after)
+        })
+    }
+
     /// Whether a loop's copy takes a branch for granted that does not leave the loop.
     pub(crate) fn has_inner_turns(&self) -> bool {
         let stays = |turn: &Assumed| {

@@ -27,6 +27,8 @@ pub(crate) enum Transform {
     Forwarding,
     /// Keeps a small local array of loaded values in registers.
     LocalArrays,
+    /// Computes indices and addresses again after a loop's copy, which so has their registers.
+    Recompute,
 }
 
 /// Each transform's key in a plan file. `lanes` sets `Cooperate`.
@@ -42,6 +44,7 @@ const KEYS: &[(&str, Transform)] = &[
     ("nests", Transform::Nests),
     ("forwarding", Transform::Forwarding),
     ("local_arrays", Transform::LocalArrays),
+    ("recompute", Transform::Recompute),
 ];
 pub(crate) const LANES: &str = "lanes";
 

@@ -12,6 +12,7 @@ use super::legality::facts::{Facts, Premises};
 use super::legality::guard::Guard;
 use super::legality::licence::{self, Licence};
 use super::legality::motion::Motion;
+use super::legality::recipes::Recipe;
 use super::legality::{Grounds, Illegal};
 use super::room::Bound;
 use super::schedule::Version;
@@ -59,6 +60,8 @@ pub(crate) struct FastCopy {
     pub tagged: Vec<bool>,
     /// Loaded before a loop and stored after it.
     pub promoted: Batch,
+    /// Computed again after a loop. The copies of a region share that of the first.
+    pub recomputed: Recipe,
     /// The first whose guard passes runs.
     pub versions: Vec<Version>,
     /// Whether a clone of the loop, and not the original, finishes what the batches leave.
@@ -199,7 +202,15 @@ impl<'a> Planner<'a> {
         };
         let promoted = layout.promoted();
         let is_roomy = self.registers.is_roomy(estimate, self.divergent);
-        let picker = Picker::new(estimate, layout, self.registers, &promoted, is_roomy);
+        let recomputed = estimate.recomputed(self.registers);
+        let picker = Picker::new(
+            estimate,
+            layout,
+            self.registers,
+            &promoted,
+            &recomputed,
+            is_roomy,
+        );
         let mut most_threads = None;
         let (versions, screen, pays) = if facts.is_loop() {
             // Where the strides are guessed, a second copy takes the other cases.
@@ -228,8 +239,9 @@ impl<'a> Planner<'a> {
             return Err(Illegal::UnknownExit(gate.block.terminator()).into());
         }
         let fits_room = batches.clone().all(|batch| picker.fits(batch).is_ok());
-        // A trace's copy runs in every launch, and so is worth some threads.
-        if facts.is_loop() && !fits_room && pays {
+        // A trace's copy runs in every launch, and so is worth some threads if it saves accesses.
+        let may_spend = !facts.is_loop() && batches.clone().any(|batch| batch.saved() > 0);
+        if pays && !fits_room && !may_spend {
             return Err(Loss::Registers {
                 lacks_bounds: false,
             }
@@ -255,6 +267,7 @@ impl<'a> Planner<'a> {
             guard,
             tagged,
             promoted,
+            recomputed,
             versions,
             bound,
             fits_room,

@@ -208,6 +208,9 @@ impl Printed<'_> {
                 site(&Site::of(memory, access))
             )?;
         }
+        if let count @ 1.. = copy.recomputed.values.len() + copy.recomputed.counters.len() {
+            writeln!(out, "      values computed again afterwards: {count}")?;
+        }
         guard_lines(memory, copy)
             .iter()
             .try_for_each(|test| writeln!(out, "      test: {test}"))

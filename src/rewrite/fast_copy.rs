@@ -13,8 +13,8 @@ use super::batch::{Copies, Emitter, Frame};
 use super::fast_loop::{FastLoop, Handover, ROLLED};
 use super::guard::{Evaluator, is_small_launch};
 use super::loads::as_global;
-use super::remainder;
 use super::seal::Sealer;
+use super::{recompute, remainder};
 use crate::analysis::region::{Cycle, Region};
 use crate::llvm::{Block, Builder, Value};
 use crate::plan::search::COPIED;
@@ -163,10 +163,9 @@ fn in_front_of_loop(region: &Region, copies: &[FastCopy], cycle: Cycle, sealer: 
         phi.incoming_from(cycle.preheader)
             .expect("the header follows the preheader")
     };
-    let phis = cycle
-        .header
-        .phis()
-        .map(|phi| (phi, variable(entering(phi))))
+    let firsts = IndexMap::<_, _>::from_iter(cycle.header.phis().map(|phi| (phi, entering(phi))));
+    let phis = (firsts.iter())
+        .map(|(&phi, &first)| (phi, variable(first)))
         .collect();
     let turn = region.turn_at(cycle.latch);
     let exit = turn.and_then(|_| {
@@ -181,9 +180,12 @@ fn in_front_of_loop(region: &Region, copies: &[FastCopy], cycle: Cycle, sealer: 
         .flat_map(|exit| exit.phis())
         .filter_map(|phi| Some((phi, phi.incoming_from(cycle.latch)?)))
         .collect();
-    let mut outcomes = IndexMap::from_iter(
-        turn.map(|turn| (turn.condition, variable(builder.boolean(turn.outcome)))),
-    );
+    // A counter is compared once the copy has ended, so that no batch keeps its last value or its bound.
+    let (counter_test, has_run) = (region.counter_test(), builder.boolean(true));
+    let mut outcomes = IndexMap::from_iter(turn.map(|turn| match counter_test {
+        Some(_) => (has_run, variable(builder.boolean(false))),
+        None => (turn.condition, variable(builder.boolean(turn.outcome))),
+    }));
     for &(_, value) in &leaving {
         outcomes
             .entry(value)
@@ -197,6 +199,7 @@ fn in_front_of_loop(region: &Region, copies: &[FastCopy], cycle: Cycle, sealer: 
         cycle,
         phis,
         outcomes,
+        done: builder.variable(builder.module.integer_type(32)),
         leave,
     };
 
@@ -221,6 +224,15 @@ fn in_front_of_loop(region: &Region, copies: &[FastCopy], cycle: Cycle, sealer: 
     };
 
     builder.move_to_end(leave);
+    let recomputed = recompute::emit(&builder, &copies[0].recomputed);
+    for &(phi, variable) in &handover.phis {
+        let mut counters = copies[0].recomputed.counters.iter();
+        if let Some(&(_, step)) = counters.find(|(it, _)| *it == phi) {
+            let first = recomputed.get(&firsts[&phi]).unwrap_or(&firsts[&phi]);
+            let done = builder.get(handover.done);
+            builder.set(variable, recompute::counter(&builder, *first, step, done));
+        }
+    }
     match turn.zip(exit) {
         Some((turn, exit)) => {
             leaving.iter().for_each(|&(phi, value)| {
@@ -231,7 +243,15 @@ fn in_front_of_loop(region: &Region, copies: &[FastCopy], cycle: Cycle, sealer: 
             } else {
                 (exit, resume)
             };
-            builder.branch(builder.get(handover.outcomes[&turn.condition]), yes, no);
+            let outcome = match counter_test {
+                Some(test) => builder.select(
+                    builder.get(handover.outcomes[&has_run]),
+                    handover.compare_again(&builder, test, &recomputed),
+                    builder.boolean(turn.outcome),
+                ),
+                None => builder.get(handover.outcomes[&turn.condition]),
+            };
+            builder.branch(outcome, yes, no);
         }
         None => builder.jump(resume),
     }
@@ -255,4 +275,7 @@ fn in_front_of_loop(region: &Region, copies: &[FastCopy], cycle: Cycle, sealer: 
         cycle.header.rename_incoming(cycle.preheader, fallback);
     }
     cycle.latch.add_loop_attribute(COPIED);
+    for (value, again) in recomputed {
+        value.merge_with_copies(&[(again, leave)]);
+    }
 }

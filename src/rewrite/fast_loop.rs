@@ -34,11 +34,32 @@ pub struct Handover {
     pub cycle: Cycle,
     /// For each phi of the header, its value in the next iteration.
     pub phis: Vec<(Value, Value)>,
-    /// The latch's condition, and the values that leave with it, in the last iteration done.
+    /// What decides at the latch, and the values that leave there, in the last iteration done.
     pub outcomes: IndexMap<Value, Value>,
-
+    /// The number of iterations done.
+    pub done: Value,
     /// Where a copy goes when it can do no more.
     pub leave: Block,
+}
+
+impl Handover {
+    /// A `Region::counter_test` of the last iteration done.
+    pub fn compare_again(
+        &self,
+        builder: &Builder,
+        test: Value,
+        recomputed: &IndexMap<Value, Value>,
+    ) -> Value {
+        let now = |value: Value| {
+            let mut phis = self.phis.iter();
+            match phis.find(|(phi, _)| phi.incoming_from(self.cycle.latch) == Some(value)) {
+                Some(&(_, variable)) => builder.get(variable),
+                None => recomputed.get(&value).copied().unwrap_or(value),
+            }
+        };
+        let predicate = test.predicate().expect("it is a comparison");
+        builder.compare(predicate, now(test.operand(0)), now(test.operand(1)))
+    }
 }
 
 /// One fast copy of a loop, from the point where its guard has passed.
@@ -138,6 +159,8 @@ impl<'a> FastLoop<'a> {
             builder.jump(self.flush);
             builder.move_to_end(self.flush);
         }
+        let done = builder.binary(Op::Sub, self.count, builder.get(self.left));
+        builder.set(self.handover.done, done);
         if !copy.promoted.stores.is_empty() {
             // Before the first batch, a value that is only ever stored has none.
             let store = layout_end.new_before("ptx.store");

@@ -11,7 +11,7 @@ use super::warp;
 use crate::llvm::{Block, IntPredicate, Op, Value};
 use crate::plan::legality::lanes::{Pool, WARP};
 use crate::plan::legality::neighbours::VECTOR;
-use crate::plan::schedule::batch::Batch;
+use crate::plan::schedule::batch::{Batch, Load};
 
 /// What a lane knows of the others in its group.
 #[derive(Default)]
@@ -61,6 +61,7 @@ impl Group {
         }
         let (mut group, mut fit, place) =
             (Group::default(), Vec::new(), warp::place(builder, lanes));
+        let leaders = copy.leaders();
         for (stream, anchor) in anchors {
             let vectors =
                 copy.facts().streams[stream].stride.constant_term() * batch.interleave / VECTOR;
@@ -72,6 +73,16 @@ impl Group {
                 group
                     .distances
                     .insert(stream, (0..lanes).map(within).collect());
+                continue;
+            }
+            // Rows that are as far from their arguments are as far from each other, unless a window
+            // rounds their addresses.
+            let is_exact = copy.facts().is_in_kernel && !batch.loads.iter().any(Load::is_window);
+            let mut known = group.distances.iter();
+            if let Some((_, same)) =
+                known.find(|(it, _)| is_exact && leaders[**it] == leaders[stream])
+            {
+                group.distances.insert(stream, same.clone());
                 continue;
             }
             // Within 8 GiB of the first lane, distances in vectors fit a word.

@@ -17,6 +17,7 @@ pub mod merge;
 mod paths;
 pub mod prepare;
 pub(crate) mod private;
+mod recompute;
 mod remainder;
 pub mod repair;
 pub(crate) mod reshape;

@@ -79,6 +79,7 @@ impl Plan {
             guard: self.guard.clone(),
             tagged: self.tagged.clone(),
             promoted: batch(&self.resident),
+            recomputed: Default::default(),
             versions: self.versions.iter().map(version).collect(),
             wants_remainder_loop: self.wants_twin,
             bound: self.bound,

@@ -133,7 +133,14 @@ impl Layouts<'_> {
     ) -> (Vec<Version>, bool) {
         self.ask(|estimate, layout| {
             let promoted = resident.current(&[]);
-            let picker = Picker::new(estimate, layout, &registers.current, &promoted, is_roomy);
+            let picker = Picker::new(
+                estimate,
+                layout,
+                &registers.current,
+                &promoted,
+                &Default::default(),
+                is_roomy,
+            );
             let versions = picker.of_loop(only_aligned, &mut Vec::new());
             let pays = versions.iter().any(|version| picker.pays(version));
             (versions.iter().map(Version::of).collect(), pays)

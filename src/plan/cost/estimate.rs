@@ -12,7 +12,7 @@ use crate::llvm::{Block, Op, Value};
 use crate::plan::legality::facts::Facts;
 use crate::plan::legality::motion::Motion;
 use crate::plan::schedule::Version;
-use crate::plan::schedule::batch::{Batch, Load};
+use crate::plan::schedule::batch::{Batch, Load, Transfer};
 use crate::plan::schedule::outline::Subject;
 
 #[derive(Clone, Copy)]
@@ -328,19 +328,44 @@ impl<'a> Estimate<'a> {
             && (batch.interleave > 1 || self.unrolling() >= self.model.remainder_iterations)
             && loaded_words(motion, batch) > 0
             && work <= light_work * accesses;
-        // Widening only what a whole warp shares is too little for an inner loop: `convolve_2d` 0.90.
-        let counts = |stream: usize| {
-            !self.subject.is_nested()
-                || self.subject.outline.patterns[stream].spread != Spread::Bytes(0)
-        };
         let widens = batch
             .transfers()
-            .any(|transfer| transfer.piece.is_wide() && counts(transfer.stream));
+            .any(|transfer| transfer.piece.is_wide() && self.is_worth_widening(transfer.stream));
         (widens || overlaps_latency || !promoted.is_empty())
             && work <= self.model.heavy_work * accesses
     }
 
-    /// How often a trace waits for a load only because a store comes first.
+    /// Widening only what a whole warp shares is too little inside a loop: `convolve_2d` 0.90.
+    fn is_worth_widening(self, stream: usize) -> bool {
+        !self.subject.is_nested() || *self.subject.spread(stream) != Spread::Bytes(0)
+    }
+
+    /// The accesses that a trace's batch saves in a usual launch. Data that begins at a loaded offset,
+    /// such as a segment to sort, is seldom aligned.
+    pub fn saved(self, batch: &Batch) -> usize {
+        let (Subject { memory, facts, .. }, mut saved) = (self.subject, 0);
+        let is_loaded = |value: Value| {
+            value.op() == Op::Load
+                && !value.ty().is_pointer()
+                && !memory.is_constant(value.operand(0))
+        };
+        for Transfer { stream, piece, .. } in batch.transfers() {
+            let is_by_chance = facts.streams[*stream]
+                .start
+                .terms()
+                .any(|(product, scale)| {
+                    matches!(*product, [id] if scale % piece.alignment as i64 != 0
+                    && facts.atoms.value(id).is_some_and(is_loaded))
+                });
+            if self.is_worth_widening(*stream) && !is_by_chance {
+                saved += piece.saved();
+            }
+        }
+        saved
+    }
+
+    /// How often a trace waits for a load only because a store comes first. ptxas itself lifts loads
+    /// over stores to shared memory.
     pub fn waits(self, motion: &Motion) -> usize {
         let (mut waits, mut stored, mut is_blocked) = (0, Vec::new(), false);
         for &instruction in &self.facts().region.instructions {
@@ -356,7 +381,10 @@ impl<'a> Estimate<'a> {
                         stored.clear();
                     }
                 }
-                found if instruction.op() == Op::Store => {
+                found
+                    if instruction.op() == Op::Store
+                        && self.subject.memory.may_be_global(instruction.operand(1)) =>
+                {
                     stored.push(found.map(|(stream, _)| stream))
                 }
                 _ => {

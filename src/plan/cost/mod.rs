@@ -12,6 +12,7 @@ pub(crate) mod lookahead;
 pub(crate) mod model;
 pub(crate) mod pick;
 pub(crate) mod prefetch;
+pub(crate) mod recompute;
 pub(crate) mod registers;
 pub(crate) mod reshapes;
 pub(crate) mod words;

@@ -83,7 +83,8 @@ pub(crate) struct Model {
     pub small_launch_threads: i64,
     /// The same for the bytes that all threads load in one batch.
     pub small_launch_bytes: i64,
-    /// How many batches ahead such a launch prefetches. Two hide the latency of DRAM behind that of L2.
+    /// How many batches ahead such a launch prefetches: DRAM takes about three times as long as L2.
+    /// `recurrence_few` then has 8.6 on an H100.
     pub prefetch_batches: i64,
     /// The instructions of an iteration beyond which its own work is longer than any wait.
     pub hidden_work: usize,

@@ -1,9 +1,11 @@
 //! Chooses the versions of a fast copy: one for aligned addresses and, in a loop, one for the rest.
 
 use super::estimate::{Estimate, loaded_words, trace_pays};
+use super::recompute::freed_words;
 use super::registers::Registers;
 use super::{Alternative, Loss, Lost};
 use crate::plan::legality::motion::Motion;
+use crate::plan::legality::recipes::Recipe;
 use crate::plan::limits::MAX_BATCH_SIZE;
 use crate::plan::room::{Effort, LAUNCHABLE_REGISTERS};
 use crate::plan::schedule::batch::{Batch, Load};
@@ -22,6 +24,8 @@ pub(crate) struct Picker<'a> {
     pub is_roomy: bool,
     /// The words that a batch may load.
     pub(super) budget: i64,
+    /// As `freed_words`.
+    freed: i64,
     is_pipelined: bool,
 }
 
@@ -135,6 +139,7 @@ impl<'a> Picker<'a> {
         layout: Layout<'a>,
         registers: &'a Registers,
         promoted: &'a Batch,
+        recomputed: &Recipe,
         is_roomy: bool,
     ) -> Picker<'a> {
         let (model, is_loop) = (estimate.model, estimate.facts().is_loop());
@@ -143,6 +148,7 @@ impl<'a> Picker<'a> {
             false => 0,
         };
         Picker {
+            freed: freed_words(registers, estimate.subject, recomputed),
             estimate,
             layout,
             registers,
@@ -168,11 +174,12 @@ impl<'a> Picker<'a> {
 
     /// Whether a batch stays within the registers that its kernel may take.
     pub fn fits(self, batch: &Batch) -> Result<(), Loss> {
-        let (estimate, taken) = (
-            self.estimate,
-            self.registers.taken(&self.estimate.facts().region),
-        );
-        let needed = estimate.needed_words(self.layout.motion, taken, self.promoted, batch);
+        let estimate = self.estimate;
+        // Only groups of lanes gain enough to spend what is freed. Elsewhere it is slack against spills.
+        let is_group = !batch.trades.is_empty() || batch.pool.is_some();
+        let kept =
+            self.registers.taken(&estimate.facts().region) - self.freed * i64::from(is_group);
+        let needed = estimate.needed_words(self.layout.motion, kept, self.promoted, batch);
         let allowed = self.registers.room(estimate, self.is_roomy);
         (needed <= allowed)
             .then_some(())
@@ -306,7 +313,7 @@ impl<'a> Picker<'a> {
         let make = |candidate| estimate.version(layout, candidate, None);
         let pays = |version: &Version| {
             trace_pays(
-                version.stages[0].batch.saved(),
+                estimate.saved(&version.stages[0].batch),
                 estimate.waits(layout.motion),
                 tests + version.guard.len(),
             )

@@ -114,6 +114,12 @@ impl Registers {
             .into()
     }
 
+    /// The values that are live from one iteration of an outermost loop to the next.
+    pub fn outliving(&self, region: &Region) -> impl Iterator<Item = Value> {
+        let live = region.cycle.map(|it| self.pressure.after_latch(it.latch));
+        live.into_iter().flatten().copied()
+    }
+
     pub fn peak(&self) -> i64 {
         self.pressure.peak().into()
     }

@@ -1,7 +1,7 @@
 //! Estimates the registers that ptxas needs for a loop's fast copy, if it must not spill.
 //!
-//! The original loop follows the copy, so all that it keeps live stays live. The weights are fitted to
-//! what ptxas 12.9 spills under a bound, over the benchmark and the programs of `docs/benchmark.md`.
+//! The original loop follows the copy, so all that it keeps live stays live, unless it is computed
+//! again. The weights are fitted to what ptxas 12.9 spills under a bound, over the benchmark and the programs of `docs/benchmark.md`.
 
 use std::collections::HashSet;
 
@@ -41,13 +41,17 @@ impl Estimate<'_> {
             .chain(&motion.deciding)
             .copied()
             .collect();
+        if sliced.is_empty() {
+            return 0;
+        }
+        let addressing = self.addressing();
         let is_waiting = |at: &&Value| {
             let is_late = |user: Value| {
                 let is_carried = user.op() == Op::Phi || user.is_terminator();
                 !is_carried
                     && !sliced.contains(&user)
                     && !motion.early.contains_key(&user)
-                    && !self.only_addresses(user)
+                    && !addressing.contains(&user)
             };
             !matches!(at.op(), Op::Phi | Op::Load)
                 && at.ty().integer_bits() != Some(1)
@@ -60,20 +64,26 @@ impl Estimate<'_> {
         waiting.filter(is_waiting).map(words).sum()
     }
 
-    /// Whether an instruction only computes the addresses of streams, which the copy has at hand.
-    fn only_addresses(self, at: Value) -> bool {
-        let is_stream = |user: Value| {
-            self.facts()
-                .access(user)
-                .is_some_and(|(_, access)| access.is_movable)
-        };
-        match at.op() {
-            Op::Gep => at.users().all(is_stream),
-            Op::SExt | Op::ZExt | Op::Add => at
-                .users()
-                .all(|user| user.op() != Op::Add && self.only_addresses(user)),
-            _ => false,
+    /// The instructions that only compute the addresses of streams, which the copy has at hand.
+    pub(super) fn addressing(self) -> HashSet<Value> {
+        use Op::*;
+        let (facts, mut found) = (self.facts(), HashSet::new());
+        for &at in facts.region.instructions.iter().rev() {
+            let is_served = |user: Value| found.contains(&user) || self.is_stream_at(user, at);
+            if matches!(
+                at.op(),
+                Gep | SExt | ZExt | Add | Sub | Mul | Shl | Or | Select | ICmp
+            ) && at.users().all(is_served)
+            {
+                found.insert(at);
+            }
         }
+        found
+    }
+
+    pub(super) fn is_stream_at(self, access: Value, address: Value) -> bool {
+        let found = self.facts().access(access);
+        found.is_some_and(|(_, it)| it.is_movable && access.address() == Some(address))
     }
 
     /// What a copy keeps beside the original's words and its own loads.
@@ -121,6 +131,12 @@ impl Estimate<'_> {
             2 * ADDRESS * spans as i64,
             3 * divisors.len() as i64,
             distances.iter().map(|&(_, lanes)| lanes as i64).sum(),
+            // The selects of a trade need spare registers, and each vector four adjacent ones.
+            distances
+                .iter()
+                .map(|&(_, lanes)| 2 * (lanes as i64 - 1))
+                .max()
+                .unwrap_or(0),
             i64::from(!batch.prefetches.is_empty()),
             batch.interleave * self.kept_from_slices(motion),
         ];

@@ -23,6 +23,7 @@
 //!    iterations read (`neighbours`), and a lane only what its group does (`lanes`).
 //! 6. A load is tagged only if nothing that the thread can see writes its bytes (`tags`, `writes`).
 //! 7. The same products are fused with the same sums (`licence`, from `analysis::rounding`).
+//! 8. What is computed again after a loop's copy has the value that it had before (`recipes`).
 //!
 //! The other changes need no guard: `merges`, `lookahead`, `attributes`, `repairs`, `hints` and `canonical`.
 //! Those of `reshape` come first, and make their own tests.
@@ -45,6 +46,7 @@ pub(crate) mod merges;
 pub(crate) mod motion;
 pub(crate) mod neighbours;
 pub(crate) mod pieces;
+pub(crate) mod recipes;
 pub(crate) mod repairs;
 pub(crate) mod reshape;
 pub(crate) mod slices;

@@ -13,6 +13,7 @@ use std::collections::HashSet;
 use super::function::{FunctionPlan, Ground};
 use super::legality::lookahead::{Lookahead, Writers};
 use super::legality::merges::Groups;
+use super::legality::recipes::Recipe;
 use super::legality::{Grounds, licence, tags};
 use super::policy::Policy;
 use super::versioning::FastCopy;
@@ -134,6 +135,15 @@ pub(crate) fn copy(grounds: Grounds<'_>, copy: &FastCopy) -> Verdict {
     let is_counted =
         passed.implies(&facts.trips.guard) && passed.implies(&licence::entry_of(facts));
     require(is_counted, "the number of iterations is not tested")?;
+    let Recipe {
+        values, counters, ..
+    } = &copy.recomputed;
+    let phis = Vec::from_iter(counters.iter().map(|&(phi, _)| phi));
+    let recipe = (facts.region.cycle).map(|cycle| Recipe::of(grounds.memory, cycle, values, &phis));
+    require(
+        recipe.unwrap_or_default() == copy.recomputed,
+        "a value is computed again that may differ",
+    )?;
     motion::check(grounds, facts, copy.motion(), &passed)?;
     for (tests, _) in copy
         .licence

@@ -147,6 +147,10 @@ impl Rewriter<'_> {
             let address = self.translate(call.operand(0), site, None);
             return Lowered::Replaced(self.builder.load(call.ty(), address));
         }
+        if let Some(name) = (text.strip_prefix("mov.u32 $0, %")).and_then(|it| it.strip_suffix(';'))
+        {
+            return self.special_register(call, name);
+        }
         let is_single = text.matches(';').count() <= 1;
         match text.split(['.', ';', ' ']).next() {
             Some("exit" | "trap") => self.trap(),

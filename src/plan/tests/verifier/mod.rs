@@ -358,3 +358,22 @@ fn a_plan_that_fails_leaves_the_code_as_it_was() {
     );
     assert!(!remarks.contains("made a fast copy"), "{remarks}");
 }
+
+#[test]
+fn only_what_cannot_change_is_computed_again() {
+    const RULE: &str = "a value is computed again that may differ";
+    check(
+        &rows(COPY),
+        &[
+            (RULE, |copy| {
+                let loaded = copy.facts().streams[0].first();
+                copy.recomputed.values.push(loaded);
+                copy.recomputed.steps.insert(loaded);
+            }),
+            (RULE, |copy| {
+                let header = copy.facts().region.cycle.unwrap().header;
+                copy.recomputed.counters = vec![(header.phis().next().unwrap(), 2)];
+            }),
+        ],
+    );
+}
