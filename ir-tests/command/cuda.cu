@@ -9,18 +9,18 @@
 // RUN: %tool compile %s --options guards=never --work-limit 1 -- -std=c++17 -DCOUNT=4 | %expect no-nc
 //
 // RUN: %tool report %s --options guards=never -- -std=c++17 -DCOUNT=4 | FileCheck %s
-// CHECK:      hidden(float*, float const*)
+// CHECK:      hidden at
 // CHECK:        in read 4×32 1×128 .nc
-// CHECK:        done: {{.*}}cuda.cu:[[@LINE+12]]: {{.*}}`in`{{.*}} (source: launch sites)
-// CHECK:      exported(float*, float const*)
-// CHECK:        missed: host code: no facts, because it has external linkage
+// CHECK:        done: {{.*}}cuda.cu:[[@LINE+12]]: {{.*}}`in`
+// CHECK:      exported at
 // CHECK:        missed: {{.*}}`in`
-// CHECK-NEXT:   --> {{.*}}cuda.cu:[[@LINE+12]]:
-// CHECK:        [[@LINE+11]] | for (int k = 0;
+// CHECK:        --> {{.*}}cuda.cu:[[@LINE+13]]:
+// CHECK:        [[@LINE+12]] | for (int k = 0;
 // CHECK-NEXT:   ^
 // CHECK:        = remedy:
-// CHECK:      peek(int const*, int*)
+// CHECK:      peek at
 // CHECK:        done: {{.*}}atomic
+// CHECK:        missed: host code: no facts, because it has external linkage
 
 static __global__ void hidden(float *out, const float *in) {
   for (int k = 0; k < COUNT; k++) out[COUNT * threadIdx.x + k] = 2 * in[COUNT * threadIdx.x + k];

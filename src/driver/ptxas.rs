@@ -48,6 +48,20 @@ pub(crate) fn is_relocatable(flags: &[String]) -> bool {
     (flags.iter()).any(|flag| flag == "-c" || flag == "--compile-only")
 }
 
+/// The registers of each kernel, by its name in the PTX.
+pub fn registers(
+    program: &Path,
+    flags: Vec<String>,
+    ptx: &str,
+) -> Result<HashMap<String, i64>, Error> {
+    let assembler = Assembler { program, flags };
+    let assembled = assembler
+        .run(ptx, false)
+        .map_err(|failure| assembler.error(failure))?;
+    let usage = assembled.usage.into_iter();
+    Ok(usage.map(|(name, usage)| (name, usage.registers)).collect())
+}
+
 impl Assembler<'_> {
     pub fn error(&self, failure: PtxasFailure) -> Error {
         let program = self.program.to_owned();

@@ -172,6 +172,12 @@ impl Module {
 }
 
 impl Function {
+    /// For a pointer parameter that debug info does not name.
+    #[doc(hidden)]
+    pub fn set_source_name(self, index: usize, name: &str) {
+        self.set_attribute_text(Place::Parameter(index), NAMES, &format!("0 {name}\n"));
+    }
+
     /// What the source calls the word at this offset of a parameter, if that was kept.
     pub(crate) fn source_name(self, index: usize, offset: u64) -> Option<String> {
         let (lines, start) = (

@@ -17,12 +17,14 @@ use std::{fmt, fs};
 use ptx_load_opt_protocol::{MARKER_PREFIX, PATH_PREFIX};
 use serde::{Deserialize, Serialize};
 
+use crate::Error;
 use crate::driver::pointers::defined_kernels;
 use crate::driver::{Host, Request, ptxas};
-use crate::llvm::tool::Machine;
+use crate::llvm::tool::{Machine, Unit};
 use crate::llvm::{self, Module};
 use crate::options::{Ptxas, Settings};
 
+pub use crate::driver::ptxas::registers;
 pub use behaviour::Description;
 pub use rebuild::Rebuilder;
 
@@ -163,6 +165,10 @@ impl Saved {
         }
         let bitcode = bytes[end + 1..].to_vec();
         Ok(Saved { header, bitcode })
+    }
+
+    pub fn unit(&self) -> Result<Unit, Error> {
+        Unit::parse(&self.bitcode, "the saved module").map_err(Error::Llvm)
     }
 
     pub fn source(&self) -> &Path {

@@ -1,4 +1,4 @@
-//! Compiles one kernel of a saved module again, as its build did or with other choices.
+//! Compiles a saved module, or one kernel of it, again, as its build did or with other choices.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -15,7 +15,8 @@ use crate::llvm::tool::{Machine, Unit, set_flags};
 use crate::llvm::{Function, Value};
 use crate::options::{Ptxas, Settings};
 use crate::plan::file::PlanFile;
-use crate::{Error, Kernel};
+use crate::remarks::Remarks;
+use crate::{Error, Kernel, Record};
 
 /// What LLVM's pipelines run after the plugin.
 const AFTER_PLUGIN: &str = "globaldce,constmerge";
@@ -36,7 +37,7 @@ impl<'a> Rebuilder<'a> {
         if let Ptxas::Program(program) = &mut settings.ptxas {
             *program = ptxas.to_owned();
         }
-        let unit = parse(saved)?;
+        let unit = saved.unit()?;
         let mut flags = settings.llvm_flags.clone();
         flags.extend((unit.data_layout().contains("p3:32")).then(|| "-nvptx-short-ptr".into()));
         set_flags(&flags);
@@ -56,13 +57,13 @@ impl<'a> Rebuilder<'a> {
     }
 
     pub fn describe(&self, kernel: &Kernel) -> Result<Description, Error> {
-        let (whole, alone) = (parse(self.saved)?, parse(self.saved)?);
+        let (whole, alone) = (self.saved.unit()?, self.saved.unit()?);
         let isolated = isolate(&alone, &kernel.symbol)?;
         Ok(behaviour::describe(isolated, find(&whole, &kernel.symbol)?))
     }
 
     pub fn stock(&self, kernel: &Kernel) -> Result<String, Error> {
-        self.ptx(finish(parse(self.saved)?, kernel)?)
+        self.ptx(finish(self.saved.unit()?, kernel)?)
     }
 
     /// With the choices of a plan's table, whatever kernel that names.
@@ -81,7 +82,7 @@ impl<'a> Rebuilder<'a> {
 
     /// Stock with counters in its loops, if it has any that load.
     pub fn counting_trips(&self, kernel: &Kernel) -> Result<Option<String>, Error> {
-        let unit = finish(parse(self.saved)?, kernel)?;
+        let unit = finish(self.saved.unit()?, kernel)?;
         let counting = counting::count_trips(unit.module()).then(|| self.ptx(unit));
         counting.transpose()
     }
@@ -93,35 +94,51 @@ impl<'a> Rebuilder<'a> {
 
     /// The other kernels stay in the module, since launch facts depend on them.
     fn optimize(&self, kernel: &Kernel, own: Table) -> Result<Unit, Error> {
-        let (unit, mut entries) = (parse(self.saved)?, entries(&self.saved.header.plan)?);
+        let (unit, mut entries) = (self.saved.unit()?, entries(&self.saved.header.plan)?);
         for other in defined_kernels(unit.module()) {
             entries.insert(other.name(), toml::toml! { optimize = false });
         }
         entries.insert(kernel.symbol.clone(), own);
         let entries = toml::to_string(&Entries { kernel: entries });
         let entries = entries.map_err(|error| Error::Plan(error.to_string()))?;
-        let plan = PlanFile::parse(&format!("{}{entries}", PlanFile::default()));
-        let plan = plan.map_err(Error::Plan)?;
+        self.run_plugin(&unit, &format!("{}{entries}", PlanFile::default()), false)?;
+        finish(unit, kernel)
+    }
+
+    /// Does to all of a module what the build did to the saved one, and finds remedies too.
+    pub fn optimize_whole(&self, unit: &Unit) -> Result<Vec<Record>, Error> {
+        let remarks = self.run_plugin(unit, &self.saved.header.plan, true)?;
+        Ok(remarks.into_records())
+    }
+
+    /// What the build's back end makes of a module.
+    pub fn whole_ptx(&self, unit: Unit) -> Result<String, Error> {
+        (unit.run_passes(AFTER_PLUGIN, None, false)).map_err(Error::Llvm)?;
+        self.ptx(unit)
+    }
+
+    fn run_plugin(&self, unit: &Unit, plan: &str, explains_misses: bool) -> Result<Remarks, Error> {
+        let plan = PlanFile::parse(plan).map_err(Error::Plan)?;
         let request = Request {
             settings: &self.settings,
             plan: Some(&plan),
             facts: self.facts.as_ref(),
             prints_plans: false,
-            explains_misses: false,
+            explains_misses,
         };
         let host = Host {
             machine: Some(&self.machine),
             runs_ptxas: self.saved.header.runs_ptxas,
         };
-        driver::run_everything(unit.module(), request, host)?;
+        let remarks = driver::run_everything(unit.module(), request, host)?;
         unit.take_errors().map_err(Error::Llvm)?;
-        finish(unit, kernel)
+        Ok(remarks)
     }
 }
 
 impl Saved {
     pub fn kernels(&self) -> Result<Vec<Kernel>, Error> {
-        Ok(Kernel::all(parse(self)?.module()))
+        Ok(Kernel::all(self.unit()?.module()))
     }
 
     /// What the build's plan says of a kernel.
@@ -150,10 +167,6 @@ fn finish(unit: Unit, kernel: &Kernel) -> Result<Unit, Error> {
     (unit.run_passes(AFTER_PLUGIN, None, false)).map_err(Error::Llvm)?;
     isolate(&unit, &kernel.symbol)?;
     Ok(unit)
-}
-
-fn parse(saved: &Saved) -> Result<Unit, Error> {
-    Unit::parse(&saved.bitcode, "the saved module").map_err(Error::Llvm)
 }
 
 fn find(unit: &Unit, symbol: &str) -> Result<Function, Error> {

@@ -21,6 +21,8 @@ pub const PATH_PREFIX: &str = "__ptx_load_opt_path_";
 /// Beside saved modules, a file that their objects depend on. `tune` touches it, since no dependency
 /// file can name a plan that is still to be written.
 pub const TUNED_STAMP: &str = "tuned";
+/// Beside saved modules: the JSON of the last `measure` that ran one of them, for `report`.
+pub const LAST_MEASUREMENT: &str = "measured.json";
 
 /// The device variable of a build that counts: 64-bit counters, each in [`COUNTER_COPIES`] parts.
 pub const COUNTERS: &str = "__ptx_load_opt_counters";

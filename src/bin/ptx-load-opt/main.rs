@@ -7,6 +7,7 @@ mod input;
 mod measure;
 mod names;
 mod nvcc;
+mod parallel;
 mod program;
 mod report;
 mod tune;
@@ -34,6 +35,7 @@ const EXAMPLES: &str = "\
 Examples:
   ptx-load-opt compile kernels.cu --arch sm_90 -o kernels.ptx
   ptx-load-opt report kernels.cu
+  ptx-load-opt report -p build
   ptx-load-opt tune kernels.cu --launches kernels.launches -o plan.toml
   ptx-load-opt compile kernels.cu --arch sm_90 --plan plan.toml -o kernels.ptx";
 
@@ -57,6 +59,8 @@ enum Command {
     Measure(measure::Arguments),
     #[command(name = measure::worker::SUBCOMMAND, hide = true)]
     BuildSaved(measure::worker::Arguments),
+    #[command(name = report::worker::SUBCOMMAND, hide = true)]
+    ReportFile,
     #[command(skip)]
     TuneProgram(tune::program::Arguments),
     /// Print the path of the plugin, or of a tool of the LLVM that it loads into
@@ -87,6 +91,7 @@ fn run() -> anyhow::Result<ExitCode> {
         Command::Nvcc => nvcc::run(&[]),
         Command::Compile(arguments) => compile::run(&arguments).map(success),
         Command::Report(arguments) => report::run(&arguments).map(success),
+        Command::ReportFile => report::worker::run().map(success),
         Command::Tune(arguments) => tune::run(&arguments).map(success),
         Command::TuneProgram(arguments) => tune::program::run(&arguments),
         Command::Which(arguments) => which::run(&arguments).map(success),

@@ -1,16 +1,17 @@
 //! An input made ready for the optimizer, from which any number of builds can be made.
 
+use std::collections::HashMap;
 use std::sync::OnceLock;
 
 use anyhow::{Context, Error, Result};
 use ptx_load_opt::launch::{self, FactsFile};
-use ptx_load_opt::llvm::Module;
-use ptx_load_opt::llvm::tool::{exit_on_crash, explain_unselectable};
+use ptx_load_opt::llvm::tool::{Unit, exit_on_crash, explain_unselectable};
+use ptx_load_opt::llvm::{Definition, Module};
 use ptx_load_opt::options::{Ptxas, Settings};
 use ptx_load_opt::remarks::Remarks;
 use ptx_load_opt::{Error as Failure, Facts, Input, Optimizer, Output, Plan, Record, Target};
 
-use crate::input::{self, libdevice, tools};
+use crate::input::{self, Language, libdevice, tools};
 use crate::names;
 
 /// `<<<…>>>` calls one of these.
@@ -21,8 +22,8 @@ const LAUNCH_CALLS: [&str; 2] = ["__cudaPushCallConfiguration", "cudaConfigureCa
 pub struct Request<'a> {
     /// Stands in for `--arch`.
     pub arch: Option<&'a str>,
-    pub wants_lines: bool,
-    pub wants_remedies: bool,
+    /// Lines and names, in [`Program::annotated`].
+    pub wants_source: bool,
     /// The subcommand itself looks for calls of libdevice in the PTX.
     pub checks_ptx: bool,
 }
@@ -31,10 +32,12 @@ pub struct Program {
     /// The input, as messages name it.
     pub name: String,
     pub input: Input,
+    /// The same with the source's lines and names, if they were wanted and it has any.
+    pub annotated: Option<Input>,
+    pub definitions: HashMap<String, Definition>,
     pub facts: Option<Facts>,
     /// From the analysis of the host code.
     pub launch_remarks: Vec<Record>,
-    wants_remedies: bool,
     /// What to say if the back end lacks a mathematical function.
     math_advice: Option<String>,
     /// Set once a ptxas that the user did not name has failed.
@@ -96,8 +99,24 @@ impl Program {
         if let Some(advice) = math_advice.clone() {
             explain_unselectable(advice);
         }
-        let input = Input::from_unit(read.device, &name, &target.level(read.level));
-        let input = input.map_err(with_advice).context(name.clone())?;
+        let target = target.level(read.level);
+        let prepare = |unit: Unit| {
+            let input = Input::from_unit(unit, &name, &target);
+            input.map_err(with_advice).context(name.clone())
+        };
+        let annotated = request.wants_source.then(|| read.device.clone());
+        let definitions = annotated
+            .as_ref()
+            .map(|unit| unit.module().keep_source_names());
+        let definitions = definitions.unwrap_or_default();
+        if request.wants_source && arguments.language() != Language::Ir {
+            read.device.module().strip_debug_info();
+        }
+        let input = prepare(read.device)?;
+        let annotated = annotated
+            .filter(|_| !definitions.is_empty())
+            .map(prepare)
+            .transpose()?;
         if let Some(missing) = input.missing_function().filter(|_| !request.checks_ptx) {
             eprintln!("warning: {name}: {}", libdevice::lacks(missing));
         }
@@ -106,9 +125,10 @@ impl Program {
         Ok(Program {
             name,
             input,
+            annotated,
+            definitions,
             facts: facts.or(proved).map(Facts::from),
             launch_remarks: launch_remarks.unwrap_or_default(),
-            wants_remedies: request.wants_remedies,
             math_advice,
             ptxas_failure: OnceLock::new(),
         })
@@ -120,15 +140,30 @@ impl Program {
 
     /// `plan` stands in for the one that the settings may name.
     pub fn optimize(&self, settings: &Settings, plan: Option<&Plan>) -> Result<Output> {
+        self.run(&self.input, settings, plan, false)
+    }
+
+    /// The same for the input or [`Program::annotated`], with a remedy for each miss that has one.
+    pub fn explain(&self, input: &Input, settings: &Settings) -> Result<Output> {
+        self.run(input, settings, None, true)
+    }
+
+    fn run(
+        &self,
+        input: &Input,
+        settings: &Settings,
+        plan: Option<&Plan>,
+        wants_remedies: bool,
+    ) -> Result<Output> {
         let optimize = |settings: Settings| {
-            let mut optimizer = Optimizer::from(settings).remedies(self.wants_remedies);
+            let mut optimizer = Optimizer::from(settings).remedies(wants_remedies);
             if let Some(facts) = &self.facts {
                 optimizer = optimizer.facts(facts.clone());
             }
             if let Some(plan) = plan {
                 optimizer = optimizer.plan(plan.clone());
             }
-            optimizer.optimize(&self.input).context(self.name.clone())
+            optimizer.optimize(input).context(self.name.clone())
         };
         let is_open = settings.ptxas == Ptxas::Unstated && self.ptxas_failure.get().is_none();
         let Some(found) = tools::ptxas().filter(|_| is_open) else {

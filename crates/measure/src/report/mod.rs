@@ -2,13 +2,14 @@
 
 mod text;
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use ptx_load_opt_gpu::Card;
-use ptx_load_opt_protocol::Replays;
+use ptx_load_opt_protocol::{LAST_MEASUREMENT, Replays};
 use ptx_load_opt_timer::files;
 use serde::Serialize;
 
@@ -207,6 +208,18 @@ impl<'a> Report<'a> {
     }
 }
 
+/// The folders may be read-only, or on another machine.
+fn keep_beside_modules(survey: &Survey<'_>, json: &str) {
+    let entries = survey
+        .by_time()
+        .into_iter()
+        .filter_map(|(_, it)| it.entry.as_ref());
+    let paths = entries.map(|entry| entry.module.with_file_name(LAST_MEASUREMENT));
+    for path in BTreeSet::from_iter(paths) {
+        files::write(&path, json.as_bytes()).ok();
+    }
+}
+
 /// Runs the program once, and reports. Without a `compiler`, only builds in the store are used.
 pub fn measure(
     machine: &Machine,
@@ -232,8 +245,10 @@ pub fn measure(
         .iter()
         .map(|word| word.display().to_string());
     let report = Report::of(&survey, &machine.card, command.collect(), &ending);
+    let json = serde_json::to_string_pretty(&report)? + "\n";
+    keep_beside_modules(&survey, &json);
     let text = match options.json {
-        true => serde_json::to_string_pretty(&report)? + "\n",
+        true => json,
         false => text::render(&report),
     };
     let publish = || match &options.output {

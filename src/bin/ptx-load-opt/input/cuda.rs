@@ -15,6 +15,9 @@ use ptx_load_opt_timer::files;
 use super::{Arguments, Input, ir, libdevice, tools};
 use crate::program::Request;
 
+/// For optimized device code, `-g` gives no types.
+pub const DEBUG_TYPES: [&str; 2] = ["-Xclang", "-debug-info-kind=standalone"];
+
 pub fn read(
     arguments: &Arguments,
     bytes: &[u8],
@@ -27,6 +30,10 @@ pub fn read(
     let mut device =
         clang(arguments, request, level, "--cuda-device-only").context(name.clone())?;
     let mut host = clang(arguments, request, level, "--cuda-host-only")?;
+    if request.wants_source {
+        device.args(DEBUG_TYPES);
+        host.arg("-gline-tables-only");
+    }
     // With relocatable device code, other files can launch these kernels unseen.
     let is_relocatable = flags
         .iter()
@@ -119,9 +126,6 @@ fn clang(arguments: &Arguments, request: Request, level: u8, side: &str) -> Resu
         flag.push(toolkit);
         clang.arg(flag);
     }
-    if request.wants_lines {
-        clang.arg("-gline-tables-only");
-    }
     if stderr().is_terminal() && env::var_os("NO_COLOR").is_none() {
         clang.arg("-fcolor-diagnostics");
     }
@@ -154,7 +158,7 @@ fn level_in(flags: &[OsString]) -> Option<u8> {
 }
 
 /// clang has checked these, but the passes that they steer run here.
-fn llvm_flags(flags: &[OsString]) -> Vec<String> {
+pub fn llvm_flags(flags: &[OsString]) -> Vec<String> {
     let text = |flag: &OsString| flag.to_string_lossy().into_owned();
     let separate = flags
         .windows(2)

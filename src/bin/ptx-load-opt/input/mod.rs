@@ -1,6 +1,6 @@
 //! The options that every subcommand has, and the way from each kind of input to LLVM IR.
 
-mod cuda;
+pub mod cuda;
 mod ir;
 pub mod libdevice;
 mod mlir;
@@ -48,7 +48,7 @@ pub struct Arguments {
     /// guards=profitable|always|never; hints=auto|off; assume-noalias; assume-align=N;
     /// max-registers=N; ptxas=PROGRAM|off [default: the one in CUDA_PATH or on PATH]
     #[arg(long, value_name = "A;B", verbatim_doc_comment)]
-    options: Vec<String>,
+    pub options: Vec<String>,
     /// Facts from ptx-launch-facts, in place of the input's own launch sites
     #[arg(long, value_name = "FILE")]
     facts: Option<PathBuf>,
@@ -99,6 +99,23 @@ impl Arguments {
                 "mlir" | "mlirbc" => Language::Mlir,
                 _ => Language::Ir,
             })
+    }
+
+    /// Whether any option says how the input itself is compiled.
+    pub fn steers_compilation(&self) -> bool {
+        let given = [
+            self.arch.is_some(),
+            self.ptx_version.is_some(),
+            self.language.is_some(),
+            self.level.is_some(),
+            self.facts.is_some(),
+            self.work_limit.is_some(),
+            self.gpu_module.is_some(),
+        ];
+        given.contains(&true)
+            || self.whole_program
+            || self.no_launch_sites
+            || !self.flags.is_empty()
     }
 
     /// The optimizer's settings. The plan is read here too, so that a mistake in it shows at once.

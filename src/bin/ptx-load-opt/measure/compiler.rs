@@ -1,10 +1,8 @@
 //! Fills a store from saved modules.
 
 use std::collections::BTreeMap;
-use std::num::NonZero;
 use std::path::{self, Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::{env, fs, thread};
+use std::{env, fs};
 
 use anyhow::{Context, Error, Result, ensure};
 use ptx_load_opt::saved::{EXTENSION, Saved};
@@ -14,7 +12,7 @@ use walkdir::WalkDir;
 
 use super::BuildOptions;
 use super::worker::{Job, Task};
-use crate::names;
+use crate::{names, parallel};
 
 pub struct Builder<'a> {
     pub store: &'a Store,
@@ -80,25 +78,12 @@ impl<'a> Builder<'a> {
         items: &[T],
         work: impl Fn(&T) -> R + Sync,
     ) -> Vec<R> {
-        let cores = thread::available_parallelism().map_or(1, NonZero::get);
-        let jobs = self.options.jobs.map_or(cores, |jobs| jobs.get().into());
         let bar = (!self.run.quiet).then(|| progress_bar(task, items.len()));
-        let next = AtomicUsize::new(0);
-        let take_next = || {
-            let position = next.fetch_add(1, Ordering::Relaxed);
-            let result = work(items.get(position)?);
+        parallel::map(items, self.options.jobs, |item| {
+            let result = work(item);
             bar.iter().for_each(|bar| bar.inc(1));
-            Some((position, result))
-        };
-        let mut done: Vec<(usize, R)> = thread::scope(|scope| {
-            let start = |_| scope.spawn(|| Vec::from_iter(std::iter::from_fn(take_next)));
-            let workers: Vec<_> = (0..jobs.min(items.len())).map(start).collect();
-            let finish =
-                |it: thread::ScopedJoinHandle<_>| it.join().expect("a panic ends the process");
-            workers.into_iter().flat_map(finish).collect()
-        });
-        done.sort_by_key(|(position, _)| *position);
-        done.into_iter().map(|(_, result)| result).collect()
+            result
+        })
     }
 
     /// For every kernel of every module that `--kernel` lets through.

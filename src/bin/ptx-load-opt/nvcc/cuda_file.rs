@@ -11,6 +11,7 @@ use std::{env, fs, thread};
 
 use anyhow::{Error, Result};
 use ptx_load_opt::options;
+use ptx_load_opt::remarks::Remarks;
 use ptx_load_opt_timer::files;
 
 use super::assemble::{self, Image};
@@ -32,7 +33,7 @@ const KEPT: [&str; 4] = ["ptx", "cubin", "fatbin", "facts"];
 
 /// How the kernels of some PTX are kept launchable.
 #[derive(Clone, Copy, PartialEq)]
-enum Role {
+pub enum Role {
     /// The plugin asks ptxas.
     Fitted,
     Bounded,
@@ -40,36 +41,22 @@ enum Role {
     BesideFitted,
 }
 
-struct Job<'j> {
+pub struct Job<'j> {
     build: &'j Build,
     clang: &'j Clang<'j>,
     file: &'j File<'j>,
     held: &'j Held,
     dependencies: Dependencies<'j>,
     /// `None` where device code is not optimized.
-    plugin: Option<Plugin>,
+    pub plugin: Option<Plugin>,
     /// Tells this compilation from the others of a program, and is the same when it is repeated.
     id: String,
 }
 
 pub fn compile(build: &Build, clang: &Clang, file: &File, held: &Held) -> Result<()> {
-    let line = &build.line;
-    let makes_code = !matches!(file.phase, Phase::Preprocess | Phase::Dependencies);
-    let plugin = (makes_code && line.optimizes_device()).then(|| Plugin::new(build, file));
-    let mut hasher = DefaultHasher::new();
-    let words: Vec<&String> = line.for_nvcc(|_| true).collect();
-    (env::current_dir()?, file.source, words).hash(&mut hasher);
-    let job = Job {
-        build,
-        clang,
-        file,
-        held,
-        dependencies: Dependencies::new(build, file),
-        plugin: plugin.transpose()?,
-        id: format!("{:016x}", hasher.finish()),
-    };
+    let job = Job::new(build, clang, file, held)?;
     let outcome = job.run();
-    if line.has(Key::Keep) {
+    if build.line.has(Key::Keep) {
         job.keep()?;
     }
     outcome?;
@@ -77,7 +64,30 @@ pub fn compile(build: &Build, clang: &Clang, file: &File, held: &Held) -> Result
     job.dependencies.write(&inputs.unwrap_or_default())
 }
 
-impl Job<'_> {
+impl<'j> Job<'j> {
+    pub fn new(
+        build: &'j Build,
+        clang: &'j Clang,
+        file: &'j File,
+        held: &'j Held,
+    ) -> Result<Job<'j>> {
+        let line = &build.line;
+        let makes_code = !matches!(file.phase, Phase::Preprocess | Phase::Dependencies);
+        let plugin = (makes_code && line.optimizes_device()).then(|| Plugin::new(build, file));
+        let mut hasher = DefaultHasher::new();
+        let words: Vec<&String> = line.for_nvcc(|_| true).collect();
+        (env::current_dir()?, file.source, words).hash(&mut hasher);
+        Ok(Job {
+            build,
+            clang,
+            file,
+            held,
+            dependencies: Dependencies::new(build, file),
+            plugin: plugin.transpose()?,
+            id: format!("{:016x}", hasher.finish()),
+        })
+    }
+
     fn run(&self) -> Result<()> {
         let (build, oldest) = (self.build, self.build.oldest_gpu());
         let product = match self.file.phase {
@@ -128,7 +138,7 @@ impl Job<'_> {
     }
 
     /// Runs clang over the source, and returns what it wrote.
-    fn pass(&self, clang: &mut Command, extension: &str) -> Result<PathBuf> {
+    pub fn pass(&self, clang: &mut Command, extension: &str) -> Result<PathBuf> {
         let output = self.path(extension);
         clang
             .arg(format!("-cuid={}", self.id))
@@ -145,7 +155,7 @@ impl Job<'_> {
         Ok(())
     }
 
-    fn ptx(&self, gpu: Gpu, role: Role, facts: Option<&Path>) -> Result<PathBuf> {
+    pub fn ptx(&self, gpu: Gpu, role: Role, facts: Option<&Path>) -> Result<PathBuf> {
         let is_fitted = role == Role::Fitted;
         let mut clang = self.clang.device(gpu);
         // A plan is tuned on the fitted code, so bounds may well keep some of it from being met.
@@ -165,10 +175,12 @@ impl Job<'_> {
 
     /// What ptxas says of registers holds for one GPU. So only the cubin of the architecture's own
     /// GPU comes from fitted PTX; all else comes from PTX with bounds, which hold everywhere.
+    pub fn fits(&self, arch: Gpu, wanted: &Images) -> bool {
+        self.plugin.as_ref().is_some_and(Plugin::may_ask_ptxas) && wanted.cubins.contains(&arch)
+    }
+
     fn images(&self, arch: Gpu, wanted: &Images, facts: Option<&Path>) -> Result<Vec<Image>> {
-        let fits = self.plugin.as_ref().is_some_and(Plugin::may_ask_ptxas);
-        let fitted =
-            (fits && wanted.cubins.contains(&arch)).then(|| self.ptx(arch, Role::Fitted, facts));
+        let fitted = (self.fits(arch, wanted)).then(|| self.ptx(arch, Role::Fitted, facts));
         let fitted = fitted.transpose()?;
         let has_kernels = |ptx: &PathBuf| self.build.steps.is_dry || steps::mentions(ptx, ".entry");
         let serves_others = wanted.has_ptx || wanted.cubins.len() > 1;
@@ -228,7 +240,11 @@ impl Job<'_> {
     }
 
     /// Relocatable code can be launched from other files' device code, unseen.
-    fn launch_facts(&self, host: &HostModule) -> Result<Option<PathBuf>> {
+    pub fn launch_facts(
+        &self,
+        host: &HostModule,
+        remarks: Option<&mut Remarks>,
+    ) -> Result<Option<PathBuf>> {
         let line = &self.build.line;
         let is_wanted = self
             .plugin
@@ -240,7 +256,7 @@ impl Job<'_> {
         let limit = line
             .number(Key::WorkLimit)
             .and_then(|steps| NonZero::new(steps as usize));
-        let Some(facts) = host.launch_facts(self.build.is_whole_program(), limit) else {
+        let Some(facts) = host.launch_facts(self.build.is_whole_program(), limit, remarks) else {
             return Ok(None);
         };
         let path = self.path("facts");
@@ -248,7 +264,7 @@ impl Job<'_> {
         Ok(Some(path))
     }
 
-    fn check_openmp(&self, host: &HostModule) -> Result<()> {
+    pub fn check_openmp(&self, host: &HostModule) -> Result<()> {
         if !host.calls_any(openmp::ENTRY_PREFIX) {
             return Ok(());
         }
@@ -261,13 +277,8 @@ impl Job<'_> {
         Ok(found.map(drop)?)
     }
 
-    fn object(&self) -> Result<PathBuf> {
-        let Build {
-            line,
-            toolkit,
-            steps,
-            ..
-        } = self.build;
+    /// The host's unoptimized IR, with a placeholder for the fatbin.
+    pub fn host_bitcode(&self, flags: &[&str]) -> Result<PathBuf> {
         let placeholder = self.path("placeholder");
         files::write(&placeholder, b"fatbin")?;
         let mut clang = self.clang.host();
@@ -275,7 +286,17 @@ impl Job<'_> {
         clang
             .args(["-Xclang", "-fcuda-include-gpubinary", "-Xclang"])
             .arg(placeholder);
-        let bitcode = self.pass(&mut clang, "bc")?;
+        self.pass(clang.args(flags), "bc")
+    }
+
+    fn object(&self) -> Result<PathBuf> {
+        let Build {
+            line,
+            toolkit,
+            steps,
+            ..
+        } = self.build;
+        let bitcode = self.host_bitcode(&[])?;
         if steps.is_dry {
             self.fatbin(None)?;
         } else {
@@ -284,7 +305,7 @@ impl Job<'_> {
             if line.has_thread_streams() {
                 host.launch_into_thread_streams();
             }
-            let fatbin = self.fatbin(self.launch_facts(&host)?.as_deref())?;
+            let fatbin = self.fatbin(self.launch_facts(&host, None)?.as_deref())?;
             host.embed(&steps::read(&fatbin)?);
             host.set_id(&self.id)?;
             let is_static = line.boolean(Key::StaticTemplateStubs);

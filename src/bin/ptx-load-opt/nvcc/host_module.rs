@@ -46,18 +46,18 @@ impl HostModule {
         &self,
         is_whole_program: bool,
         work_limit: Option<NonZeroUsize>,
+        remarks: Option<&mut Remarks>,
     ) -> Option<FactsFile> {
         let is_closed =
             |(stub, _): (Function, _)| is_whole_program || stub.as_value().is_module_private();
-        let collect = || {
-            launch::collect_within(
-                self.0.module(),
-                is_whole_program,
-                work_limit,
-                &mut Remarks::default(),
-            )
+        let has_any = self.stubs().any(is_closed);
+        let collect = |remarks: &mut Remarks| {
+            launch::collect_within(self.0.module(), is_whole_program, work_limit, remarks)
         };
-        self.stubs().any(is_closed).then(collect)
+        match remarks {
+            Some(remarks) => Some(collect(remarks)).filter(|_| has_any),
+            None => has_any.then(|| collect(&mut Remarks::default())),
+        }
     }
 
     /// A file without device code has no fatbin to replace.

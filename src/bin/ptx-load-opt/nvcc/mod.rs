@@ -15,6 +15,7 @@ mod host_module;
 mod link;
 mod openmp;
 mod plugin;
+pub mod rehearsal;
 mod relocatable;
 mod steps;
 mod toolkit;
@@ -31,7 +32,8 @@ use crate::input::tools;
 use clang::Clang;
 use command_line::{CommandLine, Key, Kind, Phase};
 use gpus::{Gpu, Targets};
-use steps::{Held, Steps, Unbuildable};
+pub use plugin::{SAVE_FOLDER, find_plan, path_option};
+pub use steps::{Held, Steps, Unbuildable};
 use toolkit::Toolkit;
 
 const HELP: &str = "\
@@ -150,14 +152,7 @@ pub fn run(words: &[OsString]) -> Result<ExitCode> {
     if line.has(Key::Help) {
         return files::print(HELP.as_bytes()).map(|()| ExitCode::SUCCESS);
     }
-    let toolkit = Toolkit::find(named_nvcc.as_deref())?;
-    let build = Build {
-        targets: gpus::targets(&line, &toolkit)?,
-        steps: Steps::new(&line)?,
-        named_nvcc,
-        toolkit,
-        line,
-    };
+    let build = Build::new(line, named_nvcc)?;
     let program = build.run()?;
     let Some(program) = program.filter(|_| build.line.phase() == Phase::Run) else {
         return Ok(ExitCode::SUCCESS);
@@ -173,6 +168,17 @@ pub fn run(words: &[OsString]) -> Result<ExitCode> {
 }
 
 impl Build {
+    fn new(line: CommandLine, named_nvcc: Option<PathBuf>) -> Result<Build> {
+        let toolkit = Toolkit::find(named_nvcc.as_deref())?;
+        Ok(Build {
+            targets: gpus::targets(&line, &toolkit)?,
+            steps: Steps::new(&line)?,
+            named_nvcc,
+            toolkit,
+            line,
+        })
+    }
+
     fn oldest_gpu(&self) -> Gpu {
         *self.targets.keys().next().expect("there is a default GPU")
     }

@@ -16,7 +16,7 @@ use crate::input::tools;
 
 const PLAN: &str = "plan.toml";
 /// Beside each output, for `measure` and `tune`.
-const SAVE_FOLDER: &str = ".ptx-load-opt";
+pub const SAVE_FOLDER: &str = ".ptx-load-opt";
 
 pub struct Plugin {
     library: PathBuf,
@@ -25,12 +25,12 @@ pub struct Plugin {
     settings: Settings,
     /// The options that describe this build.
     derived: Vec<String>,
-    plan: Option<PathBuf>,
-    save: Option<PathBuf>,
+    pub plan: Option<PathBuf>,
+    pub save: Option<PathBuf>,
 }
 
 /// The nearest plan in or above the working folder, or else the source's.
-fn find_plan(source: &Path) -> Result<Option<PathBuf>> {
+pub fn find_plan(source: &Path) -> Result<Option<PathBuf>> {
     let (here, source) = (env::current_dir()?, source.canonicalize()?);
     let folders = here.ancestors().chain(source.ancestors().skip(1));
     Ok(folders
@@ -38,7 +38,7 @@ fn find_plan(source: &Path) -> Result<Option<PathBuf>> {
         .find(|plan| plan.is_file()))
 }
 
-fn path_option(name: &str, path: &Path) -> Result<String> {
+pub fn path_option(name: &str, path: &Path) -> Result<String> {
     let path = path::absolute(path)?;
     let text = path.to_str().filter(|text| !text.contains(';'));
     let text = text.with_context(|| {
@@ -118,6 +118,12 @@ impl Plugin {
             plan,
             save,
         })
+    }
+
+    /// Overrides where the plugin saves modules.
+    pub fn save_in(&mut self, folder: &Path) -> Result<()> {
+        self.stated = format!("{};{}", self.stated, path_option("save", folder)?);
+        Ok(())
     }
 
     /// Whether the user has left it to the driver when ptxas is asked.

@@ -23,7 +23,11 @@ pub struct Held(Mutex<String>);
 
 impl Held {
     pub fn release(self) {
-        eprint!("{}", self.0.into_inner().expect("a panic ends the process"));
+        eprint!("{}", self.take());
+    }
+
+    pub fn take(&self) -> String {
+        std::mem::take(&mut self.0.lock().expect("a panic ends the process"))
     }
 
     pub fn push(&self, text: &str) {

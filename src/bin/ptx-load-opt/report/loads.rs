@@ -4,11 +4,13 @@
 //! An address that went through memory comes from no parameter.
 
 use std::collections::{BTreeSet, HashMap};
+use std::sync::LazyLock;
 
 use ptx_load_opt::analysis::given::Slot;
-use serde::Serialize;
+use regex_lite::Regex;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Form {
     pub bits: u32,
     pub nc: bool,
@@ -16,6 +18,7 @@ pub struct Form {
     pub hints: String,
 }
 
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Load {
     pub form: Form,
     pub through: BTreeSet<Slot>,
@@ -33,6 +36,7 @@ type Cell<'a> = (&'a str, Holder<'a>);
 
 #[derive(Default)]
 struct Function<'a> {
+    text: &'a str,
     flows: Vec<(Cell<'a>, Cell<'a>)>,
     loads: Vec<(Form, &'a str)>,
     callees: Vec<&'a str>,
@@ -66,6 +70,7 @@ impl<'a> Ptx<'a> {
                         code[body..at]
                             .split(';')
                             .for_each(|text| reader.statement(text));
+                        reader.function.text = &code[body..at];
                         functions.insert(reader.name, reader.function);
                     }
                     (depth, heading) = (0, at + 1);
@@ -78,8 +83,8 @@ impl<'a> Ptx<'a> {
         Ptx { functions }
     }
 
-    /// The loads of a kernel and of the functions that it calls, traced to these pointers.
-    pub fn loads(&self, kernel: &'a str, pointers: &[Slot]) -> Vec<Load> {
+    /// A kernel, and the functions that it calls.
+    fn reach(&self, kernel: &'a str) -> Vec<&'a str> {
         let mut reached = vec![kernel];
         let mut next = 0;
         while let Some(name) = reached.get(next) {
@@ -95,6 +100,26 @@ impl<'a> Ptx<'a> {
             }
             next += 1;
         }
+        reached
+    }
+
+    /// The instructions of those, without what depends on the rest of the module or on line tables.
+    pub fn instructions(&self, kernel: &'a str) -> String {
+        static NUMBERING: LazyLock<Regex> = LazyLock::new(|| {
+            let pattern =
+                r"(\$L__BB|\$L_brx_|__local_depot|prototype_)\d+|\$L__(?:tmp|func_[a-z]+)\d+:|\s";
+            Regex::new(pattern).expect("the pattern is valid")
+        });
+        let bodies = self.reach(kernel).into_iter();
+        let bodies = bodies.filter_map(|name| self.functions.get(name));
+        bodies
+            .map(|it| NUMBERING.replace_all(it.text, "$1"))
+            .collect()
+    }
+
+    /// The loads of those, traced to these pointers.
+    pub fn loads(&self, kernel: &'a str, pointers: &[Slot]) -> Vec<Load> {
+        let reached = self.reach(kernel);
         let reached = || {
             reached
                 .iter()

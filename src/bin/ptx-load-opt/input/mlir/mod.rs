@@ -1,6 +1,7 @@
 //! MLIR, through MLIR's own lowering of `gpu.module` to LLVM bitcode.
 
 mod host;
+mod names;
 
 use std::env;
 use std::ffi::OsStr;
@@ -61,7 +62,9 @@ pub fn read(
         .map(|flag| flag.as_os_str())
         .collect();
     flags.push(lower.as_ref());
-    let with_lines = request.wants_lines.then(|| lower_with_lines(&flags, bytes));
+    let with_lines = request
+        .wants_source
+        .then(|| lower_with_lines(&flags, bytes));
     let lowered = with_lines
         .flatten()
         .map_or_else(|| output(OPT, &flags, bytes), Ok)?;
@@ -97,6 +100,9 @@ pub fn read(
         unit.link(bitcode, &name).map_err(Error::msg).with_context(|| {
             format!("{name}: gpu.module {module} clashes with an earlier one; take one with --gpu-module")
         })?;
+    }
+    if request.wants_source && !bytes.starts_with(BYTECODE) {
+        names::name_memrefs(unit.module(), &String::from_utf8_lossy(bytes));
     }
     let compiled = Vec::from_iter(modules.iter().map(|(name, _)| name.as_str()));
     let has_launches = wants_host && text.contains("gpu.launch_func");
