@@ -28,7 +28,7 @@ KERNEL with_call(float *o, const float *x) {
   UNROLL for (int k = 0; k < 32; k++) o[t * 32 + k] = heavy(x[t * 32 + k]);
 }
 
-// CHECK: :[[@LINE+1]]:{{.*}} left the function alone: its registers might keep large blocks from launching; use ptxas=PROGRAM
+// CHECK: :[[@LINE+1]]:{{.*}} left the function alone: its registers might keep large blocks from launching, and no ptxas= is there to count them
 KERNEL tags_only(double *o, const float *x, int n) {
   int t = TID;
   float a[48];

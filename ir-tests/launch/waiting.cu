@@ -19,7 +19,7 @@
     out[TID] = sum;                                                                                                   \
   }
 
-// CHECK: :[[@LINE+1]]:{{.*}} left the function alone: it may wait for other blocks, {{.*}}; use ptxas=PROGRAM
+// CHECK: :[[@LINE+1]]:{{.*}} left the function alone: it may wait for other blocks, {{.*}}, and no ptxas= is there to count them
 WAITS(by_volatile, while (*(volatile int *)flag < n))
 // CHECK: :[[@LINE+1]]:{{.*}} left the function alone: it may wait for other blocks
 WAITS(by_acquire, while (__atomic_load_n(flag, ACQUIRE) < n))

@@ -6,11 +6,12 @@
 // RUN: %opt -passes=ptx-load-opt %{remarks} %t.in.ll 2>&1 | grep coalesced | FileCheck %s --implicit-check-not=remark:
 //
 // RUN: echo 'version = 2' > %t.toml
-// RUN: printf 'kernel.%%s.lanes = 8\n' in_place branching bytes gated column >> %t.toml
+// RUN: printf 'kernel.%%s.lanes = 8\n' in_place branching bytes gated column skipped >> %t.toml
 // RUN: echo 'kernel.sparse.lanes = 1' >> %t.toml
 // RUN: %opt -passes='ptx-load-opt<plan=%t.toml>' %{remarks} %t.in.ll > %t.planned 2>&1
 // RUN: FileCheck %s --check-prefix=PLAN < %t.planned
-// RUN: FileCheck %s --check-prefix=WARNING --implicit-check-not=warning < %t.planned
+// RUN: FileCheck %s --check-prefix=WARNING < %t.planned
+// RUN: grep warning: %t.planned | count 4
 //
 // RUN: sed -E 's/\+ptx[0-9]+/+ptx61/; s/sm_90/sm_70/g' %t.in.ll | %opt -passes=ptx-load-opt %{remarks} 2>&1 \
 // RUN:   | grep 'not coalesced: that takes a named GPU, and PTX 6.2$'
@@ -36,7 +37,7 @@ KERNEL branching(int *out, const int *in, const int *table, int n) {
   out[TID] = sum;
 }
 
-// WARNING: warning: {{.*}}for `bytes`, the plan cannot have lanes = 8: the rows of `in` are not coalesced, as a batch would be too large
+// WARNING-DAG: warning: {{.*}}for `bytes`, the plan cannot have lanes = 8: the rows of `in` are not coalesced, as a batch would be too large
 KERNEL bytes(int *out, const char *in, int n) {
   int sum = 0;
   // CHECK: remark: {{.*}}:[[@LINE+1]]:{{.*}} loads of `in` {{(not )?}}coalesced
@@ -44,7 +45,7 @@ KERNEL bytes(int *out, const char *in, int n) {
   out[TID] = sum;
 }
 
-// WARNING: warning: {{.*}}for `gated`, the plan cannot have lanes = 8: {{.*}} as the loop may end on loaded data
+// WARNING-DAG: warning: {{.*}}for `gated`, the plan cannot have lanes = 8: {{.*}} as the loop may end on loaded data
 KERNEL gated(int *out, const int *in, const int *keys, int n) {
   int sum = 0;
   // CHECK: remark: {{.*}}:[[@LINE+1]]:{{.*}} loads of `in` not coalesced: the loop may end on loaded data{{$}}
@@ -58,7 +59,10 @@ KERNEL sparse(int *out, const int *in, int n) {
   for (int j = 0; j < n; j++) out[TID] += ROW(in)[8 * j];
 }
 
-// WARNING: warning: {{.*}}for `column`, the plan cannot have lanes = 8: no fast copy of a loop walks a row
+// WARNING-DAG: warning: {{.*}}for `column`, the plan cannot have lanes = 8: no fast copy of a loop walks a row
 KERNEL column(int *out, const int *in, int n) {
   for (int j = 0; j < n; j++) out[TID] += in[TID + n * j];
 }
+
+// WARNING-DAG: warning: {{.*}}for `skipped`, the plan cannot have lanes = 8: the function is left alone, as it is marked optnone
+KERNEL __attribute__((optnone)) skipped(int *out) { *out = 0; }

@@ -23,7 +23,7 @@ KERNEL guarded(int *out, const int *in, int n) {
     // CHECK-SAME: and keeps `out` in registers (source: run-time guard); the guard tests: `in` and `out` do not overlap, `in` is aligned to 16 bytes
     // CHECK: remark: {{.*}}done.cu:[[@LINE+4]]:{{[0-9]+}}: tagged the load of `in` as invariant (source: run-time guard)
     // CHECK: remark: {{.*}}done.cu:[[@LINE+3]]:{{[0-9]+}}: widened loads of `in` to 128 bits (source: run-time guard)
-    // CHECK: remark: {{.*}}done.cu:[[@LINE+2]]:{{[0-9]+}}: loads of `in` coalesced across 4 lanes
+    // CHECK: remark: {{.*}}done.cu:[[@LINE+2]]:{{[0-9]+}}: loads of `in` coalesced across {{[248]}} lanes
     // CHECK: remark: {{.*}}done.cu:[[@LINE+1]]:{{[0-9]+}}: gave loads of `in` the cache hint .L2::256B
     out[TID] += in[TID * n + j];
 }

@@ -61,8 +61,8 @@ KERNEL rounding(float *out, const float *in, int n) {
   out[-1] = product + n;
 }
 
-// CROWDED: not-guarded.cu:[[@LINE+2]]:{{[0-9]+}}: left the function alone: its registers might keep large blocks from launching;
-// CROWDED-SAME: use ptxas=PROGRAM to keep the change if it fits{{$}}
+// CROWDED: not-guarded.cu:[[@LINE+2]]:{{[0-9]+}}: left the function alone: its registers might keep large blocks from launching,
+// CROWDED-SAME: and no ptxas= is there to count them{{$}}
 KERNEL crowded(int *out, const int *in, int n) {
   int kept[56];
 #pragma unroll

@@ -45,7 +45,7 @@ KERNEL fenced_and_written(int *both) {
   both[TID]++;
 }
 
-// CHECK-DAG: :[[@LINE+1]]:{{.*}} or __launch_bounds__(256) if no block is larger{{$}}
+// CHECK-DAG: :[[@LINE+1]]:{{.*}}; use __launch_bounds__(256) if no block is larger{{$}}
 KERNEL BOUNDS crowded(int *out, const int *in, int n) {
   int kept[56];
 #pragma unroll

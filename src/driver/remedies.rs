@@ -164,7 +164,6 @@ impl Trials<'_> {
             Change::ReadAhead => !settings.reads_ahead,
             Change::AssumeNoalias => !options.assume_noalias,
             Change::AssumeAlign => options.assume_align < Some(remedies::ALIGNMENT),
-            Change::Ptxas => !matches!(settings.ptxas, Ptxas::Program(_)),
             // MLIR drops the attribute of a memref that it passes as a descriptor, whose first pointer is unused.
             Change::Restrict if self.language == Language::Mlir => kernel
                 .is_some_and(|kernel| pointer_parameters(kernel).all(|(_, each)| each.is_used())),
@@ -225,7 +224,7 @@ impl Trials<'_> {
                 Change::ReadAhead => settings.reads_ahead = true,
                 Change::AssumeNoalias => settings.options.assume_noalias = true,
                 Change::AssumeAlign => settings.options.assume_align = Some(remedies::ALIGNMENT),
-                Change::Ptxas | Change::Depth | Change::Lanes => {}
+                Change::Depth | Change::Lanes => {}
                 Change::Restrict => self.edit(module, restrict)?,
                 Change::ReadOnlyLoad => self.edit(module, tag_unwritten)?,
                 Change::LaunchBounds => self.edit(module, bound_blocks)?,
@@ -243,11 +242,11 @@ impl Trials<'_> {
             Ptxas::Program(program) => fit::search(module, &job, program, &mut remarks)?,
             _ => None,
         };
-        let unfitted = Room {
-            is_measured: remedy.contains(&Change::Ptxas),
-            ..Room::default()
+        let room = |kernel| {
+            fitted
+                .as_ref()
+                .map_or(Some(Room::default()), |it| it.room(kernel))
         };
-        let room = |kernel| fitted.as_ref().map_or(Some(unfitted), |it| it.room(kernel));
         findings(module, &job, room, remarks)
     }
 

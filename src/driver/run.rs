@@ -25,7 +25,7 @@ use crate::plan::limits::MAX_FUNCTION_SIZE;
 use crate::plan::policy::Policy;
 use crate::plan::room::{Bound, Constraints, Hazard, Room};
 use crate::plan::switches::{Switches, Transform};
-use crate::remarks::{Remarks, render, words};
+use crate::remarks::{Remarks, render, unmet, words};
 use crate::rewrite::private::PrivateCallees;
 use crate::rewrite::{attributes, prepare, seal};
 
@@ -236,7 +236,15 @@ impl<'j> Run<'j> {
             if self.job.stage.includes(Stage::Infer) {
                 pointers::remark(&self.memory(function), remarks);
             }
-            let Some(room) = room(function) else { continue };
+            let Some(room) = room(function) else {
+                unmet::left_alone(
+                    function,
+                    self.switches(function),
+                    "no candidate fits",
+                    remarks,
+                );
+                continue;
+            };
             match room.hazard(self.summaries.conduct(function), has_callees(function)) {
                 Some(hazard) => self.skip(function, Skip::Hazard(hazard), remarks),
                 None => {
@@ -252,6 +260,9 @@ impl<'j> Run<'j> {
         let words = words::skip(cause, |at| words::describe(&self.memory(function), at));
         if self.job.prints_plans {
             eprintln!("no plan for {}: {words}", function.name());
+        }
+        if !matches!(cause, Skip::Declined) {
+            unmet::left_alone(function, self.switches(function), &words.reason, remarks);
         }
         render::skip(function, words, remarks);
     }

@@ -13,7 +13,6 @@ pub(crate) enum Change {
     ReadAhead,
     AssumeNoalias,
     AssumeAlign,
-    Ptxas,
     Depth,
     Lanes,
     /// `noalias` on every pointer parameter of a kernel.
@@ -46,7 +45,6 @@ pub(crate) enum Lever {
     Aligned,
     DistinctAndAligned,
     ReadAhead,
-    Ptxas,
     LaunchBounds,
     Depth,
     Lanes,
@@ -71,7 +69,6 @@ impl Lever {
                 &[AssumeNoalias, AssumeAlign],
             ],
             Lever::ReadAhead => &[&[ReadAhead]],
-            Lever::Ptxas => &[&[Ptxas]],
             Lever::LaunchBounds => &[&[LaunchBounds]],
             Lever::Depth => &[&[Depth]],
             Lever::Lanes => &[&[Lanes]],
@@ -93,7 +90,6 @@ impl Change {
             (Change::AssumeAlign, _) => {
                 format!("assume-align={ALIGNMENT} if all pointers are so aligned")
             }
-            (Change::Ptxas, _) => "ptxas=PROGRAM to keep the change if it fits".into(),
             (Change::Depth, _) => format!("`depth = {DEPTH}` in a plan"),
             (Change::Lanes, _) => format!("`lanes = {LANES}` in a plan"),
             (Change::Restrict, Cuda) => format!("__restrict__ on the kernel's {other}parameters"),

@@ -4,7 +4,7 @@ use super::{Remark, RemarkKind, Remarks, lanes, words};
 use crate::analysis::aliasing::Memory;
 use crate::analysis::roots::Root;
 use crate::analysis::summary::callees;
-use crate::llvm::{Op, Value};
+use crate::llvm::{Function, Op, Value};
 use crate::plan::choices::{ArgumentChoices, Eviction};
 use crate::plan::function::FunctionPlan;
 use crate::plan::legality::Grounds;
@@ -13,6 +13,7 @@ use crate::plan::legality::tags::Marking;
 use crate::plan::policy::Policy;
 use crate::plan::schedule::outline::Subject;
 use crate::plan::search::Outcome::Refused;
+use crate::plan::switches::Switches;
 use crate::plan::versioning::FastCopy;
 
 /// What the loads through one root come to.
@@ -143,6 +144,33 @@ fn why_no_groups(memory: &Memory<'_>, policy: &Policy, plan: &FunctionPlan) -> O
     )
 }
 
+fn warn(function: Function, pointer: Option<String>, reason: &str, remarks: &mut Remarks) {
+    let subject = pointer
+        .iter()
+        .fold(format!("`{}`", function.name()), |kernel, pointer| {
+            format!("`{pointer}` of {kernel}")
+        });
+    let text = format!("for {subject}, the plan cannot have {reason}");
+    function
+        .module()
+        .report_warning(&format!("ptx-load-opt: {text}"));
+    let remark = Remark::new(RemarkKind::Missed, "UnmetChoice", text).about(pointer);
+    remarks.emit(function, None, remark);
+}
+
+/// For a function that gets no plan at all, for this reason.
+pub(crate) fn left_alone(
+    function: Function,
+    switches: Switches,
+    reason: &str,
+    remarks: &mut Remarks,
+) {
+    if let Some(lanes @ 2..) = switches.lanes() {
+        let reason = format!("lanes = {lanes}: the function is left alone, as {reason}");
+        warn(function, None, &reason, remarks);
+    }
+}
+
 /// `received` are the function's pointers.
 pub(crate) fn report(
     Grounds {
@@ -156,22 +184,8 @@ pub(crate) fn report(
     remarks: &mut Remarks,
 ) {
     let function = memory.function;
-    let mut report = |pointer: Option<String>, reason: &str| {
-        let subject = pointer
-            .iter()
-            .fold(format!("`{}`", function.name()), |kernel, pointer| {
-                format!("`{pointer}` of {kernel}")
-            });
-        let text = format!("for {subject}, the plan cannot have {reason}");
-        function
-            .module()
-            .report_warning(&format!("ptx-load-opt: {text}"));
-        remarks.emit(
-            function,
-            None,
-            Remark::new(RemarkKind::Missed, "UnmetChoice", text).about(pointer),
-        );
-    };
+    let mut report =
+        |pointer: Option<String>, reason: &str| warn(function, pointer, reason, remarks);
     // A callee may meet what its caller cannot.
     let delegates = callees(function).any(|callee| !memory.summaries.of(callee).reads.is_empty());
     if policy.choices.guard == Some(true) && plan.copies().next().is_none() && !delegates {

@@ -256,17 +256,19 @@ pub(super) fn unsuitable(cause: Unsuitable) -> Words {
 }
 
 fn hazard(hazard: Hazard) -> Words {
+    const WAITS: &str =
+        "it may wait for other blocks, which more registers could keep from running";
+    // That is no remedy, as it cannot be tried without ptxas, which rejects most such changes.
+    const UNCOUNTED: &str = "and no ptxas= is there to count them";
     match hazard {
         Hazard::UnknownCallee => {
             alone("it calls a function whose registers are not known in this file")
         }
-        Hazard::MayWait { .. } => with(
-            "it may wait for other blocks, which more registers could keep from running",
-            &[Lever::Ptxas],
-        ),
+        Hazard::MayWait { has_callees: true } => alone(WAITS),
+        Hazard::MayWait { has_callees: false } => alone(format!("{WAITS}, {UNCOUNTED}")),
         Hazard::ManyRegisters => with(
-            "its registers might keep large blocks from launching",
-            &[Lever::Ptxas, Lever::LaunchBounds],
+            format!("its registers might keep large blocks from launching, {UNCOUNTED}"),
+            &[Lever::LaunchBounds],
         ),
     }
 }

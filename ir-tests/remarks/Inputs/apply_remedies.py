@@ -1,6 +1,6 @@
 """Applies each remedy that is an option or a line of a plan, and checks in the IR that its load then changes.
 
-    apply_remedies.py --plugin FILE [--options TEXT] [--ptxas FILE] [--checker FILE --seeds N] [MODULE...]
+    apply_remedies.py --plugin FILE [--options TEXT] [--checker FILE --seeds N] [MODULE...]
 
 Modules are optimized IR. One without debug information gets a line for each instruction. The checker's generated
 kernels keep their own options. It prints a count for each kind of remark and remedy, and fails if a remedy changes
@@ -21,7 +21,7 @@ from pathlib import Path
 DEFINITION = re.compile(r'^define ([^@]*)@"?([^"(]+)"?.*\n((?:(?!}).*\n)*)}', re.MULTILINE)
 LOCATION = re.compile(r"^(!\d+) = (?:distinct )?!DILocation\(line: (\d+)(?:, column: (\d+))?", re.MULTILINE)
 LOAD = re.compile(r"^.* = (?:load ([^,]+),|(?:tail )?call (.*?) asm [^\"]*\"ld\.global).*", re.MULTILINE)
-OPTION = re.compile(r"guards=\w+|read-ahead|assume-noalias|assume-align=\d+|ptxas=PROGRAM")
+OPTION = re.compile(r"guards=\w+|read-ahead|assume-noalias|assume-align=\d+")
 PLAN_LINE = re.compile(r"`(\w+ = \d+)` in a plan")
 SOURCE_CHANGE = re.compile(r"restrict|llvm\.noalias|__ldg|Const|__launch_bounds__|maxthreads|#pragma")
 BITS = {"half": 16, "bfloat": 16, "float": 32, "double": 64, "ptr": 64}
@@ -103,15 +103,12 @@ def is_mended(miss: Miss, before: Code, after: Code, remarks: str) -> bool:
     if miss.name in BLOCKS:
         had, has = (len(re.findall(rf'^"?{BLOCKS[miss.name]}', each.text, re.MULTILINE)) for each in (before, after))
         return has > had or has > 0 and says("(made a fast copy|.* coalesced across)")
-    if miss.name == "NotPromoted":
-        return says("kept .* in a register")
-    return re.sub(r"[!#]\d+", "", after.text) != re.sub(r"[!#]\d+", "", before.text)
+    return miss.name == "NotPromoted" and says("kept .* in a register")
 
 
 class Trial:
-    def __init__(self, arguments: argparse.Namespace, folder: Path) -> None:
-        self.plugin: str = arguments.plugin
-        self.ptxas: str | None = arguments.ptxas
+    def __init__(self, plugin: str, folder: Path) -> None:
+        self.plugin = plugin
         self.folder = folder
         self.misses: Counter[str] = Counter()
         self.applied: Counter[tuple[str, str]] = Counter()
@@ -128,7 +125,7 @@ class Trial:
             plan = self.folder / "plan.toml"
             plan.write_text("version = 2\n" + "".join(f"kernel.{json.dumps(name)}.{line[1]}\n" for name in kernels))
             return f"plan={plan}"
-        return remedy.replace("PROGRAM", self.ptxas or "")
+        return remedy
 
     def check(self, name: str, ir: str, options: str) -> None:
         if "!dbg" not in ir:
@@ -141,7 +138,7 @@ class Trial:
         for miss in read_misses(record.read_text()):
             self.misses[miss.name] += 1
             for words in filter(None, miss.text.partition("; use ")[2].split(", or ")):
-                if not SOURCE_CHANGE.search(words) and (self.ptxas or "ptxas=" not in words):
+                if not SOURCE_CHANGE.search(words):
                     line = PLAN_LINE.search(words)
                     remedy = line[0] if line else ";".join(OPTION.findall(words))
                     offered[remedy or sys.exit(f"{name}: unknown remedy: {words}")].append(miss)
@@ -160,13 +157,12 @@ def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("--plugin", required=True)
     parser.add_argument("--options", default="")
-    parser.add_argument("--ptxas")
     parser.add_argument("--checker")
     parser.add_argument("--seeds", type=int, default=0)
     parser.add_argument("modules", nargs="*", type=Path)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        trial = Trial(arguments, Path(folder))
+        trial = Trial(arguments.plugin, Path(folder))
         for path in arguments.modules:
             trial.check(path.name, path.read_text(), arguments.options)
         for seed in map(str, range(arguments.seeds)):
