@@ -10,7 +10,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::Job;
 use super::ptxas::Usage;
@@ -103,10 +103,30 @@ pub(super) fn search(
     let mut stock: HashMap<String, Usage> = HashMap::new();
     // The usage of each kernel's first candidate that did not fit.
     let mut rejected: IndexMap<String, Usage> = IndexMap::new();
+    // The size, the cap and the usage of its last one.
+    let mut failed: HashMap<String, ((usize, Option<i64>), Usage)> = HashMap::new();
+    // The kernels that may share a changed callee. A wrapper's body is its own once it is inlined.
+    let calls = |name: &&String| module.function(name).is_some_and(has_callees);
+    let mut callers: IndexSet<String> = rooms.keys().filter(calls).cloned().collect();
     loop {
         let (unit, candidates) = trials.transform(|kernel| unsettled.room(kernel))?;
-        let names: Vec<&String> = candidates.iter().map(|each| &each.name).collect();
-        let measured = trials.assemble(unit, &names)?.usage;
+        for each in candidates.iter().filter(|each| !each.has_callees) {
+            callers.shift_remove(&each.name);
+        }
+        let looks_of = |each: &Candidate| (each.size, rooms[&each.name].and_then(|room| room.cap));
+        // What looks like the candidate that has just failed is passed over with no trial.
+        let mut measured: HashMap<String, Usage> = (candidates.iter())
+            .filter_map(|each| {
+                let &(looks, usage) = failed.get(&each.name)?;
+                (!each.has_callees
+                    && looks == looks_of(each)
+                    && !each.fits(usage, stock[&each.name]))
+                .then(|| (each.name.clone(), usage))
+            })
+            .collect();
+        let names = candidates.iter().map(|each| &each.name);
+        let names: Vec<&String> = names.filter(|&name| !measured.contains_key(name)).collect();
+        measured.extend(trials.assemble(unit, &names)?.usage);
         // What fits beside the leanest kernel fits beside any.
         let in_doubt = |each: &&Candidate| !each.fits(measured[&each.name], Usage::default());
         let doubtful: Vec<&Candidate> = candidates.iter().filter(in_doubt).collect();
@@ -126,17 +146,16 @@ pub(super) fn search(
             );
             if !candidate.fits(usage, stock[name]) {
                 rejected.entry(name.clone()).or_insert(usage);
+                let cap = rooms[name].and_then(|room| room.cap);
+                failed.insert(name.clone(), ((candidate.size, cap), usage));
                 rooms[name] = rooms[name].and_then(|failed| candidate.next(failed, stock[name]));
                 unsettled.0.insert(name.clone(), rooms[name]);
                 disturbs_callees |= candidate.has_callees;
             }
         }
-        let callers = module
-            .functions()
-            .filter(|&each| disturbs_callees && has_callees(each));
-        unsettled
-            .0
-            .extend(callers.filter_map(|each| Some((each.name(), *rooms.get(&each.name())?))));
+        for name in callers.iter().filter(|_| disturbs_callees) {
+            unsettled.0.insert(name.clone(), rooms[name]);
+        }
         if unsettled.0.values().all(Option::is_none) {
             break;
         }

@@ -2,6 +2,7 @@
 
 pub(crate) mod canonical;
 mod choices;
+mod cubin;
 mod fit;
 mod function;
 mod infer;

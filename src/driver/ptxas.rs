@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::{fs, thread};
 
+use super::cubin;
 use crate::options::Settings;
 use crate::{Error, PtxasFailure};
 
@@ -24,6 +25,9 @@ pub(super) struct Usage {
 pub(super) struct Assembled {
     /// By the name of each kernel.
     pub usage: HashMap<String, Usage>,
+    /// The registers of each function as relocatable code. The linker gives a kernel the most of
+    /// all that it calls.
+    pub unlinked: HashMap<String, i64>,
     pub cubin: Vec<u8>,
 }
 
@@ -85,8 +89,9 @@ impl Assembler<'_> {
                 relocatable.join().expect("running ptxas does not panic"),
             )
         });
-        let mut whole = whole?;
-        for (name, other) in relocatable?.usage {
+        let (mut whole, relocatable) = (whole?, relocatable?);
+        whole.unlinked = relocatable.unlinked;
+        for (name, other) in relocatable.usage {
             whole
                 .usage
                 .entry(name)
@@ -120,9 +125,12 @@ impl Assembler<'_> {
                     .collect(),
             });
         }
+        let cubin = fs::read(input.with_extension("cubin")).map_err(PtxasFailure::NoCubin)?;
         Ok(Assembled {
             usage: parse(&log),
-            cubin: fs::read(input.with_extension("cubin")).map_err(PtxasFailure::NoCubin)?,
+            unlinked: (is_relocatable.then(|| cubin::registers(&cubin)).flatten())
+                .unwrap_or_default(),
+            cubin,
         })
     }
 }

@@ -3,10 +3,13 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use indexmap::IndexSet;
+
 use super::Job;
-use super::ptxas::{self, Assembled, Assembler};
+use super::ptxas::{self, Assembled, Assembler, Usage};
 use super::run::{self, Run, has_callees};
 use crate::analysis::kernels::Kernels;
+use crate::analysis::summary::callees;
 use crate::llvm::tool::{Machine, Unit};
 use crate::llvm::{Function, Module, Value, space};
 use crate::plan::room::Room;
@@ -22,6 +25,8 @@ pub(super) struct Candidate {
     pub has_own_limit: bool,
     /// Whether it is meant to have more registers and fewer threads.
     pub may_grow: bool,
+    /// Its instructions, which tell whether less effort has changed it.
+    pub size: usize,
 }
 
 pub(super) struct Trials<'t> {
@@ -29,6 +34,16 @@ pub(super) struct Trials<'t> {
     bitcode: Vec<u8>,
     machine: Machine,
     assembler: Assembler<'t>,
+}
+
+/// The names of a kernel, and of the functions that it reaches by calls.
+fn reached(kernel: Function) -> Vec<String> {
+    let (mut found, mut next) = (IndexSet::from([kernel]), 0);
+    while let Some(&caller) = found.get_index(next) {
+        found.extend(callees(caller));
+        next += 1;
+    }
+    found.into_iter().map(Function::name).collect()
 }
 
 impl<'t> Trials<'t> {
@@ -81,10 +96,11 @@ impl<'t> Trials<'t> {
             let candidate = Candidate {
                 name: kernel.name(),
                 may_wait: run.summaries.conduct(kernel).may_wait,
-                has_callees: has_callees(kernel),
+                has_callees: false,
                 has_own_limit: run.constraints(kernel).own_limit.is_some(),
                 may_grow: run.policy(kernel).choices.depth.is_some()
                     || run.switches(kernel).lanes() > Some(1),
+                size: 0,
             };
             (kernel, candidate)
         };
@@ -93,6 +109,8 @@ impl<'t> Trials<'t> {
         let kernels = Kernels::find(unit.module());
         for (&kernel, candidate) in &mut all {
             candidate.may_grow |= kernels.register_limit(kernel).is_some();
+            candidate.has_callees = has_callees(kernel);
+            candidate.size = kernel.instructions().count();
         }
         Ok((
             unit,
@@ -145,7 +163,7 @@ impl<'t> Trials<'t> {
                 .function(name)
                 .expect("it is one of the module's");
             kernel.as_value().set_name(&format!("candidate_$_{number}"));
-            names.insert(kernel.name(), name);
+            names.insert(kernel.name(), (name, reached(kernel)));
         }
         unit.retain(|function| names.contains_key(&function.name()))
             .map_err(Error::Llvm)?;
@@ -158,8 +176,29 @@ impl<'t> Trials<'t> {
             unit.module().globals().any(is_external) || unit.module().functions().any(is_unlinked);
         let ptx = self.machine.ptx(unit).map_err(Error::Llvm)?;
         let found = self.assembler.assemble(&ptx, needs_link)?;
-        let renamed = |(in_ptx, name): (String, &String)| match found.usage.get(&in_ptx) {
-            Some(&usage) => Ok((name.clone(), usage)),
+        let renamed = |(in_ptx, (name, callees)): (String, (&String, Vec<String>))| match found
+            .usage
+            .get(&in_ptx)
+        {
+            Some(&usage) => {
+                let linked = callees
+                    .iter()
+                    .filter_map(|it| found.unlinked.get(it).copied());
+                let relocatable_registers = linked.fold(usage.relocatable_registers, i64::max);
+                // Where the build is relocatable, there is no other figure.
+                let registers = match needs_link || ptxas::is_relocatable(&self.assembler.flags) {
+                    true => relocatable_registers,
+                    false => usage.registers,
+                };
+                Ok((
+                    name.clone(),
+                    Usage {
+                        registers,
+                        relocatable_registers,
+                        ..usage
+                    },
+                ))
+            }
             None => Err(self.assembler.error(PtxasFailure::NoRegisters {
                 kernel: name.clone(),
             })),
