@@ -65,6 +65,9 @@ const LENIENCE: [&str; 10] = [
     "-Wno-missing-template-arg-list-after-template-kw",
 ];
 
+/// Before LLVM 20, the plugin's warnings arrive as those of inline assembly.
+pub const ONLY_PLUGIN_WARNINGS: [&str; 3] = ["-Wno-everything", "-Wbackend-plugin", "-Winline-asm"];
+
 /// The functions that `-use_fast_math` replaces by their intrinsics.
 const FAST_FUNCTIONS: [&str; 10] = [
     "sinf", "cosf", "tanf", "sincosf", "logf", "log2f", "log10f", "expf", "exp10f", "powf",
@@ -240,7 +243,7 @@ impl<'b> Clang<'b> {
             |flag: &&String| !starts_with_any(flag, HOST_ONLY) || flag.starts_with("-Wp,");
         clang.args(self.host_flags.iter().filter(is_shared));
         // The host's pass has warned about the same source.
-        clang.args(["-Wno-everything", "-Wbackend-plugin"]);
+        clang.args(ONLY_PLUGIN_WARNINGS);
         clang.args(super::chosen([
             (line.optimizes_device(), "-O3"),
             (!line.optimizes_device(), "-g"),

@@ -30,6 +30,7 @@ use ptx_load_opt_timer::files;
 
 use crate::input::tools;
 use clang::Clang;
+pub use clang::ONLY_PLUGIN_WARNINGS;
 use command_line::{CommandLine, Key, Kind, Phase};
 use gpus::{Gpu, Targets};
 pub use plugin::{SAVE_FOLDER, find_plan, path_option};

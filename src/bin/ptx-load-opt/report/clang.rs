@@ -11,7 +11,7 @@ use ptx_load_opt_timer::files;
 
 use super::rehearsal::{Assembler, Rehearsal, Rehearsed};
 use crate::input::{cuda, tools};
-use crate::nvcc::path_option;
+use crate::nvcc::{ONLY_PLUGIN_WARNINGS, path_option};
 
 /// Deeper than this, a response file must be naming itself.
 const MAX_NESTING: usize = 16;
@@ -199,12 +199,9 @@ pub fn rehearse(words: &[String], more: &str, rehearsal: &Rehearsal) -> Result<R
         clang
             .args(&flags.kept)
             .args(arch.map(|arch| format!("--offload-arch={arch}")));
-        clang.args([
-            "--cuda-device-only",
-            "-fno-color-diagnostics",
-            "-Wno-everything",
-            "-Wbackend-plugin",
-        ]);
+        clang
+            .args(["--cuda-device-only", "-fno-color-diagnostics"])
+            .args(ONLY_PLUGIN_WARNINGS);
         // This loads it early enough for -mllvm to know its option.
         clang.arg(format!("-fplugin={plugin}"));
         clang

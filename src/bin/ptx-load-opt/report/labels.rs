@@ -93,6 +93,12 @@ pub fn make_unique(kernels: &mut [Kernel]) {
     }
 }
 
+/// Whether [`select`] may keep a kernel, whose label is not yet unique.
+pub fn may_fit(name: &str, symbol: &str, label: &str) -> bool {
+    let name = name.split(['@', '#']).next().unwrap_or(name);
+    patterns::matches(name, symbol, &names::short(symbol)) || patterns::matches(name, symbol, label)
+}
+
 /// Keeps the kernels that have these names, or all if there is no name.
 pub fn select(kernels: &mut Vec<Kernel>, wanted: &[String]) -> Result<()> {
     let symbols = Vec::from_iter(kernels.iter().map(|kernel| kernel.symbol.clone()));

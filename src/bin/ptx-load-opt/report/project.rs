@@ -54,6 +54,7 @@ fn compile(arguments: &Arguments, commands: &[(&Entry, Invocation)]) -> Result<V
                 compiler: invocation.compiler.clone(),
                 words: invocation.words.clone(),
                 arch: arguments.input.arch.clone(),
+                kernels: arguments.kernel.clone(),
                 options: options.clone(),
             };
             let outcome = job.run(&entry.directory, &invocation.environment);
@@ -74,7 +75,7 @@ fn compile(arguments: &Arguments, commands: &[(&Entry, Invocation)]) -> Result<V
 }
 
 /// A report without kernels is an error, which says what became of the files.
-fn why_empty(name: &str, files: &[File]) -> String {
+fn why_empty(name: &str, files: &[File], wanted: &[String]) -> String {
     let problems = files.iter().filter_map(|file| {
         let unoptimized =
             (file.status == Status::Unoptimized).then(|| Skipped::Unoptimized.to_string());
@@ -92,6 +93,10 @@ fn why_empty(name: &str, files: &[File]) -> String {
     let problems: String = problems.collect();
     match files.iter().all(|file| file.status == Status::NotCuda) {
         true => format!("{name}: no command compiles CUDA with nvcc or clang"),
+        false if !wanted.is_empty() => format!(
+            "{name}: no kernel is named {}{problems}",
+            wanted.join(" or ")
+        ),
         false if problems.is_empty() => format!("{name}: no file has a kernel"),
         false => format!("{name}: no kernel can be described{problems}"),
     }
@@ -130,7 +135,10 @@ pub fn gather(arguments: &Arguments, database: &Database) -> Result<(Report, Vec
     }
     let name = relative(&database.path);
     if kernels.is_empty() {
-        bail!(why_empty(&name, &files));
+        bail!(why_empty(&name, &files, &arguments.kernel));
+    }
+    if !arguments.kernel.is_empty() {
+        files.retain(|file| !matches!(file.status, Status::NoKernels | Status::NotCuda));
     }
     let input = match arguments.project {
         Some(_) => name,

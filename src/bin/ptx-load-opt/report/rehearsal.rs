@@ -7,13 +7,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Error, Result, bail};
+use anyhow::{Error, Result, bail, ensure};
 use ptx_load_opt::llvm::tool::Unit;
 use ptx_load_opt::saved::{self, Saved};
 use ptx_load_opt::{Kernel, Record, options};
 
 use super::database::real;
 use super::kernels::RegisterCounts;
+use super::labels;
 use crate::input::cuda::DEBUG_TYPES;
 use crate::input::extension;
 use crate::nvcc::path_option;
@@ -33,6 +34,8 @@ pub struct Rehearsal<'a> {
     pub source: &'a Path,
     /// Which of the command's GPUs is wanted.
     pub arch: Option<&'a str>,
+    /// As after `--kernel`.
+    pub kernels: &'a [String],
     pub scratch: &'a Path,
 }
 
@@ -97,9 +100,14 @@ impl Rehearsal<'_> {
         Ok(clang.env_remove(options::VARIABLE))
     }
 
-    /// After the first run. Its `bitcode` shows kernels that the plugin did not get to see.
+    /// After the first run, spares a file the second if none of its kernels is wanted. `bitcode`
+    /// shows kernels that the plugin did not get to see.
     pub fn require_kernels(&self, bitcode: Option<&Path>) -> Result<()> {
         if self.annotated_folder().exists() {
+            ensure!(
+                self.kernels.is_empty() || self.may_have_wanted()?,
+                Skipped::NoKernels
+            );
             return Ok(());
         }
         let unit =
@@ -111,6 +119,19 @@ impl Rehearsal<'_> {
             true => bail!(Skipped::Unoptimized),
             false => bail!(Skipped::NoKernels),
         }
+    }
+
+    fn may_have_wanted(&self) -> Result<bool> {
+        let unit = self.annotated()?.unit()?;
+        let definitions = unit.module().keep_source_names();
+        let may_be_wanted = |Kernel { symbol, .. }: &Kernel| {
+            let lambda = definitions.get(symbol).and_then(|it| it.lambda.as_ref());
+            let label = labels::of(symbol, lambda);
+            self.kernels
+                .iter()
+                .any(|name| labels::may_fit(name, symbol, &label))
+        };
+        Ok(Kernel::all(unit.module()).iter().any(may_be_wanted))
     }
 
     pub fn built(&self) -> Result<Saved> {

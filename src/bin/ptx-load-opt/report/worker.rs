@@ -30,6 +30,7 @@ pub struct Job {
     pub compiler: Compiler,
     pub words: Vec<String>,
     pub arch: Option<String>,
+    pub kernels: Vec<String>,
     /// The plugin's, which override the command's.
     pub options: String,
 }
@@ -120,6 +121,7 @@ impl Job {
         let rehearsal = Rehearsal {
             source: &self.source,
             arch: self.arch.as_deref(),
+            kernels: &self.kernels,
             scratch: scratch.path(),
         };
         let (rehearsed, has_plugin) = self.rehearse(&rehearsal)?;

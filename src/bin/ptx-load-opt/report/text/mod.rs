@@ -31,7 +31,7 @@ pub fn render(report: &Report, has_details: bool, has_colour: bool) -> String {
     }
     summary::files(&mut page, report);
     if !has_details {
-        page.paragraph("--kernel NAME or --details shows pointers, source lines and every reason.");
+        page.paragraph("For pointers, source lines and every reason, name a file, or give --kernel NAME or --details.");
     }
     page.lines.join("\n") + "\n"
 }
