@@ -11,6 +11,7 @@ use super::schema::Kernel;
 use crate::names;
 
 const MAX_WIDTH: usize = 44;
+const MIN_TEMPLATE: usize = 12;
 const MAX_LISTED: usize = 30;
 
 /// Without what stands deeper than this in brackets of the given kind.
@@ -34,16 +35,41 @@ fn unqualified(name: &str) -> String {
     words.filter_map(|word| word.rsplit("::").next()).collect()
 }
 
-/// Drops as little as it must: lists of parameters, scopes, and then the deepest template arguments.
+/// The template's name makes room for its arguments, which tell its instances apart.
+fn with_arguments(template: &str, arguments: &str) -> String {
+    let room = MAX_WIDTH
+        .saturating_sub(arguments.chars().count())
+        .max(MIN_TEMPLATE);
+    match template.chars().count() <= room {
+        true => format!("{template}{arguments}"),
+        false => format!(
+            "{}…{arguments}",
+            String::from_iter(template.chars().take(room - 1))
+        ),
+    }
+}
+
+/// Drops as little as it must: lists of parameters, scopes, the deepest template arguments, the end
+/// of the template's name, and last all its arguments.
 pub fn shorten(name: &str) -> String {
     let plain = collapsed(name, ['(', ')'], 0, "");
-    let bare = unqualified(&plain);
-    let shallow = [2, 1, 0].map(|depth| unqualified(&collapsed(&plain, ['<', '>'], depth, "<…>")));
-    let mut forms = [name.to_owned(), plain, bare]
+    let at_depth = |depth: usize| unqualified(&collapsed(&plain, ['<', '>'], depth, "<…>"));
+    let tight = at_depth(1).replace(", ", ",");
+    let cut = tight
+        .find('<')
+        .map(|at| with_arguments(&tight[..at], &tight[at..]));
+    let forms = [
+        name.to_owned(),
+        plain.clone(),
+        unqualified(&plain),
+        at_depth(2),
+        at_depth(1),
+    ];
+    let fitting = forms
         .into_iter()
-        .chain(shallow.clone());
-    let fitting = forms.find(|form| form.chars().count() <= MAX_WIDTH);
-    fitting.unwrap_or_else(|| table::shorten(&shallow[2], MAX_WIDTH))
+        .chain(cut)
+        .find(|form| form.chars().count() <= MAX_WIDTH);
+    fitting.unwrap_or_else(|| table::shorten(&at_depth(0), MAX_WIDTH))
 }
 
 fn file_name(path: &Path) -> String {
@@ -57,15 +83,7 @@ pub fn of(symbol: &str, lambda: Option<&Location>) -> String {
         return shorten(&name);
     };
     let place = format!("<{}:{}>", file_name(at.file.as_ref()), at.line);
-    let room = MAX_WIDTH.saturating_sub(place.chars().count()).max(12);
-    let template = unqualified(template);
-    match template.chars().count() <= room {
-        true => template + &place,
-        false => format!(
-            "{}…{place}",
-            String::from_iter(template.chars().take(room - 1))
-        ),
-    }
+    with_arguments(&unqualified(template), &place)
 }
 
 /// Kernels of one label get their file's name if that tells any apart, and then a number.
@@ -136,6 +154,10 @@ mod tests {
     fn names_lose_only_what_they_must() {
         for (long, short) in [
             ("blas::scale<float>", "blas::scale<float>"),
+            (
+                "paged_attention_kernel<float, float, 64, 16, 128>",
+                "paged_attention_kern…<float,float,64,16,128>",
+            ),
             (
                 "each<step(int, double, Buffer<double>&, Buffer<double>&)::$_0>",
                 "each<step::$_0>",

@@ -16,6 +16,7 @@ const MISSED: Style = AnsiColor::Yellow.on_default().bold();
 
 /// Of pointers, lines, tests or kernels in one list. The JSON has all.
 const MAX_LISTED: usize = 12;
+const MAX_NAME: usize = 300;
 const MAX_POINTER_WIDTH: usize = 40;
 /// Stands for a note's own pointer.
 const POINTER: &str = "\0";
@@ -193,6 +194,9 @@ impl Page {
             .as_ref()
             .map(|at| format!(" at {}:{}", place(at), at.line));
         self.heading(&format!("{}{}", kernel.label, at.unwrap_or_default()));
+        if kernel.label.contains("<…>") || kernel.label.contains('#') {
+            self.wrap("  is ", "     ", &table::shorten(&kernel.name, MAX_NAME));
+        }
         self.pointers(kernel);
         for kind in [Kind::Fact, Kind::Done, Kind::Missed] {
             for alike in groups.iter().filter(|alike| alike.notes[0].kind == kind) {
