@@ -6,7 +6,7 @@ use crate::summary::Group;
 /// Variant, caption and colour; the colours stay apart for colour-blind readers.
 const SERIES: [(&str, &str, &str); 3] = [
     (PLUGIN, "ptx-load-opt", "#0072b2"),
-    (BY_HAND, "tuned by hand", "#e69f00"),
+    (BY_HAND, "source rewritten", "#e69f00"),
     (NVCC[1].0, "nvcc --restrict (unchecked)", "#999999"),
 ];
 const WIDTH: f64 = 760.0;

@@ -20,7 +20,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-/// Compares ptx-load-opt with stock clang, nvcc and hand-tuned kernels on a GPU.
+/// Compares ptx-load-opt with stock clang, nvcc and rewritten kernels on a GPU.
 #[derive(Parser)]
 #[command(name = "bench")]
 enum Step {

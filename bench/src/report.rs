@@ -42,9 +42,10 @@ pub fn report(options: &Options) -> Result<()> {
     );
 
     if let Some(path) = &options.doc {
-        let mut places = vec![("results", introduction(&results) + &tables(&main, true))];
+        let mut places = vec![("results", introduction(&results) + &tables(&main))];
         if !others.is_empty() {
-            places.push(("scenarios", tables(&others, false)));
+            let overview = summary::overview(&others, &main[0].variants());
+            places.push(("scenarios", overview.markdown()));
         }
         if let Some(file) = &options.compile_time {
             places.push((
@@ -84,12 +85,12 @@ fn introduction(results: &Results) -> String {
     )
 }
 
-fn tables(groups: &[&Group], details: bool) -> String {
+fn tables(groups: &[&Group]) -> String {
     let section = |group: &&Group| {
         format!(
             "### {}\n\n{}\n",
             group.title(),
-            group.table(details).markdown()
+            group.table(true).markdown()
         )
     };
     groups.iter().map(section).collect()

@@ -160,6 +160,27 @@ impl<'a> Group<'a> {
     }
 }
 
+/// A line for each group: each variant's mean, and the launch in which the plugin does worst.
+pub fn overview(groups: &[&Group], variants: &[&str]) -> Table {
+    let mut heading = vec!["launches".to_owned()];
+    heading.extend(variants.iter().map(|&name| name.to_owned()));
+    heading.extend([format!("lowest of {PLUGIN}"), "in".to_owned()]);
+    let line = |group: &&Group| {
+        let mean = |name: &&str| group.mean(name).filter(|_| group.variants().contains(name));
+        let timed = group.rows.iter();
+        let timed = timed.filter_map(|row| Some((row.speed_up(PLUGIN)?, row.title())));
+        let (lowest, kernel) = timed.min_by(|a, b| a.0.total_cmp(&b.0)).unzip();
+        let mut line = vec![group.title()];
+        line.extend(variants.iter().map(mean).chain([lowest]).map(figure));
+        line.push(kernel.unwrap_or("-".into()));
+        line
+    };
+    let lines = [heading].into_iter().chain(groups.iter().map(line));
+    Table {
+        lines: lines.collect(),
+    }
+}
+
 fn speed_up_cell(row: &Row, variant: &str) -> String {
     match row
         .measurements

@@ -217,3 +217,14 @@ fn a_source_may_state_options() {
         "hints=off;guards=always"
     );
 }
+
+#[test]
+fn the_overview_names_the_launch_that_gains_least() {
+    let results = results();
+    let groups = summary::groups(&results);
+    let table = summary::overview(&[&groups[0]], &["nvcc", "plugin"]).markdown();
+    assert!(
+        table.ends_with("| plain.cu, default | - | 4.00 | 2.00 | b |\n"),
+        "{table}"
+    );
+}

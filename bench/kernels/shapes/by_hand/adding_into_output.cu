@@ -1,4 +1,4 @@
-// By hand: each sum is in a variable.
+// Model-written rewrite: each sum is in a variable.
 #define KERNEL extern "C" __global__ void
 #define X int(blockIdx.x * blockDim.x + threadIdx.x)
 #define Y int(blockIdx.y * blockDim.y + threadIdx.y)

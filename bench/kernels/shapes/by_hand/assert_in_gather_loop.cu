@@ -1,4 +1,4 @@
-// By hand: the indices are checked in a loop of their own, so the summing loop has one exit.
+// Model-written rewrite: the indices are checked in a loop of their own, so the summing loop has one exit.
 #include <cassert>
 extern "C" __global__ void bag_sum_checked(float *out, const float *table, const int *ids, const int *starts,
                                            int entries, int width) {

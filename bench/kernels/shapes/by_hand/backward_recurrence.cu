@@ -1,4 +1,4 @@
-// By hand: four steps at a time from float4 loads. Needs len % 4 == 0 and aligned rows.
+// Model-written rewrite: four steps at a time from float4 loads. Needs len % 4 == 0 and aligned rows.
 extern "C" __global__ void credit_backwards(float *credit, float *guess, float *pay, float *stop, float *weight,
                                             float decay, int rows, int len) {
   typedef float four __attribute__((ext_vector_type(4)));

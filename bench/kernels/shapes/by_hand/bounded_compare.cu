@@ -1,4 +1,4 @@
-// By hand: aligned 16-byte pieces are skipped while they are equal and hold no line end.
+// Model-written rewrite: aligned 16-byte pieces are skipped while they are equal and hold no line end.
 extern "C" __global__ void order_fields(int *order, const unsigned char *a, const unsigned char *b, int n, int width) {
   typedef unsigned chunk __attribute__((ext_vector_type(4)));
   int i = blockIdx.x * blockDim.x + threadIdx.x;

@@ -1,4 +1,4 @@
-// By hand: eight neighbouring elements in each thread, as one 16-byte access.
+// Model-written rewrite: eight neighbouring elements in each thread, as one 16-byte access.
 #include <cuda_bf16.h>
 extern "C" __global__ void gate_row_bf16(__nv_bfloat16 *__restrict__ out, const __nv_bfloat16 *__restrict__ in, int d) {
   typedef unsigned short eight __attribute__((ext_vector_type(8)));

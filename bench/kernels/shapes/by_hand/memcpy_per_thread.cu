@@ -1,4 +1,4 @@
-// By hand: 16 bytes at a time when both ends are aligned, then the rest as bytes.
+// Model-written rewrite: 16 bytes at a time when both ends are aligned, then the rest as bytes.
 extern "C" __global__ void choose_string(char *out, const char *yes, const char *no, const int *starts, const int *pick, int n) {
   typedef unsigned chunk __attribute__((ext_vector_type(4)));
   int i = blockIdx.x * blockDim.x + threadIdx.x;

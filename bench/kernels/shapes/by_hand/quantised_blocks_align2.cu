@@ -1,4 +1,4 @@
-// By hand: two 16-bit loads in place of four byte loads.
+// Model-written rewrite: two 16-bit loads in place of four byte loads.
 #include <cuda_fp16.h>
 struct Block { __half scale; signed char q[32]; };
 extern "C" __global__ void dot_blocks_q8(float *partial, const Block *rows, const int *x, int blocks) {

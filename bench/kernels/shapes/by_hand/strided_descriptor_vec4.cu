@@ -1,4 +1,4 @@
-// By hand: each value is one 16-byte vector.
+// Model-written rewrite: each value is one 16-byte vector.
 typedef float Four __attribute__((ext_vector_type(4)));
 struct Span {
   char *data; int count, step;
