@@ -13,7 +13,7 @@ use crate::analysis::aliasing::Memory;
 use crate::analysis::given::Given;
 use crate::analysis::kernels::{Kernels, Target, is_optimizable};
 use crate::analysis::pressure::Pressure;
-use crate::analysis::rounding::{Fusions, is_fusable, rehearsal, twins, unrolling};
+use crate::analysis::rounding::{Fusions, fragile, is_fusable, rehearsal, twins, unrolling};
 use crate::analysis::summary::{Summaries, bottom_up, callees};
 use crate::launch::LaunchSize;
 use crate::llvm::{Function, Module, Snapshot, Workspace};
@@ -380,6 +380,9 @@ impl<'j> Run<'j> {
         let (memory, fusions) = (self.memory(function), Fusions::find(function));
         if let Some(&(_, sum)) = unrolling::at_stake(&memory, &fusions).first() {
             return Err(Skip::Unrolling { sum });
+        }
+        if let Some(sum) = fragile::find(&memory, &fusions) {
+            return Err(Skip::Rounding(sum));
         }
         let seals = twins::find(&memory, &fusions).map_err(Skip::Rounding)?;
         drop(memory);

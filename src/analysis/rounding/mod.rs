@@ -5,7 +5,7 @@
 //! - llc fuses a sum with a product of its block. Of two, it takes the one with fewer uses. From
 //!   LLVM 22 on, it also takes a product with one use from another block.
 //! - ptxas fuses what llc has left, and what is in assembly, if all uses of the product are sums. It
-//!   looks across blocks only for a product with a constant, and across iterations where it unrolls.
+//!   looks across blocks where it sinks the product or flattens them, and across iterations where it unrolls.
 //! - Neither looks through memory, a call, or a phi with several inputs.
 //!
 //! The plugin does not predict that choice. It shows the back end the same arithmetic as stock does:
@@ -13,10 +13,11 @@
 //! Where a change would open a way or make two products equal, the value passes through a *seal*,
 //! which hides where it came from. Where a seal is not enough, the change is not made.
 //!
-//! `twins` covers tags, merges and `noalias`, `seams` covers fast copies, and `unrolling` the loops
-//! in which only ptxas knows what stock does. `rehearsal` then checks the result of all changes.
+//! `twins` covers tags, merges and `noalias`, `seams` covers fast copies, and `unrolling` and `fragile`
+//! the functions in which only the back end knows what stock does. `rehearsal` then checks the result of all changes.
 
 mod arithmetic;
+pub(crate) mod fragile;
 mod fusions;
 pub(crate) mod rehearsal;
 pub(crate) mod seams;

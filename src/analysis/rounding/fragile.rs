@@ -1,0 +1,62 @@
+//! Finds arithmetic that the back end fuses or not by what else is in the function, so that no seal
+//! can keep its choice.
+
+use indexmap::IndexSet;
+
+use super::Fusions;
+use super::arithmetic::{MAX_FOLLOWED, consumers, is_product, may_be_sum};
+use crate::analysis::aliasing::Memory;
+use crate::llvm::{Op, Value};
+
+/// The first sum that `value` reaches, also through selects.
+fn sum_after(value: Value) -> Option<Value> {
+    let (mut carriers, mut next) = (IndexSet::from([value]), 0);
+    while let Some(&carrier) = carriers.get_index(next) {
+        next += 1;
+        for (user, _) in consumers(carrier, false) {
+            match user.op() {
+                Op::Select if next < MAX_FOLLOWED => _ = carriers.insert(user),
+                op if op == Op::Select || may_be_sum(user) => return Some(user),
+                _ => {}
+            }
+        }
+    }
+    None
+}
+
+/// llc turns `c ? a*x : a*y` into `a * (c ? x : y)`, which can be fused, once each product is down to
+/// one use. It does the same for sums, which then cannot.
+fn past_select(select: Value) -> Option<Value> {
+    let [yes, no] = [1, 2].map(|arm| select.operand(arm));
+    // Loads may be merged, and with them what is computed from them.
+    let may_be_equal = |a: Value, b: Value| {
+        a == b || a.is_instruction() && b.is_instruction() && a.op() == b.op() && a.op() != Op::Phi
+    };
+    let has_common = || (yes.operands()).any(|a| no.operands().any(|b| may_be_equal(a, b)));
+    match (yes.op(), no.op()) {
+        (Op::FMul, Op::FMul) if has_common() => sum_after(select),
+        (Op::FAdd, Op::FAdd) | (Op::FSub, Op::FSub) if has_common() => {
+            [yes, no].into_iter().find(|sum| sum.operands().any(is_product))
+        }
+        _ => None,
+    }
+}
+
+/// ptxas may sink a product to its sum in a later block, or flatten what lies between them. Whether it
+/// does turns on the blocks around them. It sinks nothing into a loop.
+fn in_later_block(memory: &Memory<'_>, fusions: &Fusions, product: Value) -> Option<Value> {
+    let is_in_loop = |sum: Value| {
+        (memory.analyses.loop_of(sum.block())).is_some_and(|of| !of.contains(product.block()))
+    };
+    let mut pairs = fusions.of_product(product).iter();
+    let found = pairs.find(|pair| !pair.is_local() && fusions.is_open(pair.sum) && !is_in_loop(pair.sum));
+    found.map(|pair| pair.sum)
+}
+
+/// A sum that any change to the function may round differently.
+pub(crate) fn find(memory: &Memory<'_>, fusions: &Fusions) -> Option<Value> {
+    memory.flow.instructions().find_map(|at| match at.op() {
+        Op::Select => past_select(at),
+        _ => in_later_block(memory, fusions, at),
+    })
+}
