@@ -35,9 +35,9 @@ fn past_select(select: Value) -> Option<Value> {
     let has_common = || (yes.operands()).any(|a| no.operands().any(|b| may_be_equal(a, b)));
     match (yes.op(), no.op()) {
         (Op::FMul, Op::FMul) if has_common() => sum_after(select),
-        (Op::FAdd, Op::FAdd) | (Op::FSub, Op::FSub) if has_common() => {
-            [yes, no].into_iter().find(|sum| sum.operands().any(is_product))
-        }
+        (Op::FAdd, Op::FAdd) | (Op::FSub, Op::FSub) if has_common() => [yes, no]
+            .into_iter()
+            .find(|sum| sum.operands().any(is_product)),
         _ => None,
     }
 }
@@ -49,7 +49,8 @@ fn in_later_block(memory: &Memory<'_>, fusions: &Fusions, product: Value) -> Opt
         (memory.analyses.loop_of(sum.block())).is_some_and(|of| !of.contains(product.block()))
     };
     let mut pairs = fusions.of_product(product).iter();
-    let found = pairs.find(|pair| !pair.is_local() && fusions.is_open(pair.sum) && !is_in_loop(pair.sum));
+    let found =
+        pairs.find(|pair| !pair.is_local() && fusions.is_open(pair.sum) && !is_in_loop(pair.sum));
     found.map(|pair| pair.sum)
 }
 

@@ -72,6 +72,12 @@ impl<'a> Estimate<'a> {
         })
     }
 
+    pub fn has_gathers(self) -> bool {
+        let Subject { memory, facts, .. } = self.subject;
+        let mut loose = facts.loose.iter();
+        loose.any(|at| at.op() == Op::Load && memory.may_be_global(at.operand(0)))
+    }
+
     /// Whether it has an exact division or root.
     pub fn calls_subroutine(self) -> bool {
         let is_exact = |name: String| {

@@ -1,7 +1,6 @@
 //! Where cache hints help.
 
 use super::estimate::Estimate;
-use crate::llvm::Op;
 use crate::plan::legality::hints::Hint;
 use crate::plan::legality::neighbours::VECTOR;
 use crate::plan::schedule::batch::Batch;
@@ -12,16 +11,9 @@ impl Estimate<'_> {
     /// Whether a thread walks a row once, so that L2 should fetch ahead. A gather needs L2 for itself:
     /// on an H100, `spmv_csr` has 3.5 without hints and 2.9 with them.
     pub fn is_streamed(self, stream: usize) -> bool {
-        let Subject {
-            memory,
-            facts,
-            outline,
-            ..
-        } = self.subject;
-        let mut loose = facts.loose.iter();
-        let gathers = loose.any(|at| at.op() == Op::Load && memory.may_be_global(at.operand(0)));
+        let Subject { facts, outline, .. } = self.subject;
         self.subject.is_row_walk(stream)
-            && !gathers
+            && !self.has_gathers()
             && !outline.patterns[stream].is_revisited
             && !facts.streams[stream].is_written()
     }

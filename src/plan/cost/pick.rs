@@ -104,6 +104,9 @@ impl Estimate<'_> {
             facts.region.instructions.len() as i64,
         );
         let is_wide = sample.transfers().any(|transfer| transfer.piece.is_wide());
+        // Each store at a run-time step keeps an address: `triad_grid_stride` has 1.5 with 4, and spills with 6.
+        let steps_through_stores = facts.trips.has_runtime_step()
+            && (facts.streams.iter()).any(|it| it.is_written() && !it.is_stationary());
         let fault = |candidate @ Candidate { interleave, .. }| {
             let needed = (interleave * words + sample.interleave - 1) / sample.interleave;
             match self.few_fixed_trips() {
@@ -120,7 +123,8 @@ impl Estimate<'_> {
                 None if interleave.count_ones() != 1
                     && (is_wide
                         || interleave * self.unrolling() < 6
-                        || self.can_defer(motion, sample)) =>
+                        || self.can_defer(motion, sample)
+                        || steps_through_stores) =>
                 {
                     Some(Loss::Uneven)
                 }
@@ -214,6 +218,14 @@ impl<'a> Picker<'a> {
                 return Some(Loss::Registers {
                     lacks_bounds: false,
                 });
+            }
+            // The gathers are the wait, and windows take their registers: a sparse product falls to 0.68.
+            if is_realigned
+                && estimate.has_gathers()
+                && !estimate.has_regular_rows()
+                && !self.is_chosen()
+            {
+                return Some(Loss::Unprofitable);
             }
             let batch = self.main_batch(candidate);
             let needed = taken + estimate.misaligned_words(self.layout.motion, &batch);
