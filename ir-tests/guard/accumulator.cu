@@ -14,7 +14,8 @@
 // CHECK: = load <4 x {{.*}} !invariant.load
 // CHECK-NOT: {{ store }}
 // CHECK: {{^}}ptx.store:
-// CHECK-NEXT: store float
+// CHECK-NOT: br
+// CHECK: store float
 // CHECK: {{^}}for.body:
 // CHECK: store float
 //

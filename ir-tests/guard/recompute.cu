@@ -34,8 +34,7 @@ KERNEL loaded_place(int *out, const int *in, const int *place, int n) {
 // The batches leave a counter alone, which then follows from their number.
 // CHECK-LABEL: @wide_counter(
 // CHECK: {{^}}ptx.leave:
-// CHECK: getelementptr
-// CHECK-NEXT: [[DONE:%.*]] = zext i32 %{{.*}} to i64
+// CHECK: [[DONE:%.*]] = zext i32 %{{.*}} to i64{{$[[:space:]].*}} = icmp eq i64 [[DONE]],
 // CHECK: {{^}}ptx.slow:
 // CHECK: phi i64 [ [[DONE]], %ptx.leave ]
 KERNEL wide_counter(int *out, const int *in, long n) {

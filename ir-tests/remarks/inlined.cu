@@ -1,7 +1,7 @@
 // A remark on code from a header is at the call in the user's own file, and so are the lines that it names.
 //
 // RUN: split-file --leading-lines %s %t && cd %t/src
-// RUN: %clang -x cuda --cuda-device-only --cuda-gpu-arch=sm_90 -nocudainc -nocudalib -O3 -S -o /dev/null \
+// RUN: %clang -x cuda --cuda-device-only --cuda-gpu-arch=sm_90 --cuda-feature=+ptx78 -nocudainc -nocudalib -O3 -S -o /dev/null \
 // RUN:   -fno-discard-value-names -fpass-plugin=%plugin -Rpass-missed=ptx-load-opt -I../library main.cu 2>&1 \
 // RUN:   | FileCheck %s --implicit-check-not='library.h:' --implicit-check-not=remark:
 

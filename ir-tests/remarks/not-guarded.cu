@@ -6,6 +6,7 @@
 // RUN: %opt -passes='ptx-load-opt<plan=%t.toml>' -pass-remarks-missed=ptx-load-opt -S %t.in.ll -o %t.ll 2> %t.remarks
 // RUN: FileCheck %s --implicit-check-not='no fast cop' < %t.remarks
 // RUN: FileCheck %s --check-prefix=CROWDED < %t.remarks
+// RUN: FileCheck %s --check-prefix=ROUNDING < %t.remarks
 // RUN: FileCheck %s --check-prefix=IR < %t.ll
 // RUN: %llc < %t.ll | %expect copied=some-vector pinned=no-vector unknown_exit=no-vector irregular=no-vector \
 // RUN:   unprofitable=no-vector rounding=no-vector crowded=no-vector irreducible=no-vector
@@ -54,7 +55,7 @@ KERNEL rounding(float *out, const float *in, int n) {
   float product;
   int j = 0;
   do {
-    // CHECK: not-guarded.cu:[[@LINE+1]]:{{[0-9]+}}: no fast copy of this loop: it might change how a sum at line [[@LINE+4]] is rounded{{$}}
+    // ROUNDING: not-guarded.cu:[[@LINE-4]]:{{[0-9]+}}: left the function alone: it might change how a sum at line [[@LINE+4]] is rounded{{$}}
     product = in[TID * n + j] * in[TID * n + j];
     out[TID * n + j] = product;
   } while (++j < n);

@@ -181,11 +181,11 @@ fn in_front_of_loop(region: &Region, copies: &[FastCopy], cycle: Cycle, sealer: 
         .filter_map(|phi| Some((phi, phi.incoming_from(cycle.latch)?)))
         .collect();
     // A counter is compared once the copy has ended, so that no batch keeps its last value or its bound.
-    let (counter_test, has_run) = (region.counter_test(), builder.boolean(true));
-    let mut outcomes = IndexMap::from_iter(turn.map(|turn| match counter_test {
-        Some(_) => (has_run, variable(builder.boolean(false))),
-        None => (turn.condition, variable(builder.boolean(turn.outcome))),
-    }));
+    let counter_test = region.counter_test();
+    let decision = turn.filter(|_| counter_test.is_none());
+    let mut outcomes = IndexMap::from_iter(
+        decision.map(|turn| (turn.condition, variable(builder.boolean(turn.outcome)))),
+    );
     for &(_, value) in &leaving {
         outcomes
             .entry(value)
@@ -199,6 +199,7 @@ fn in_front_of_loop(region: &Region, copies: &[FastCopy], cycle: Cycle, sealer: 
         cycle,
         phis,
         outcomes,
+        has_run: variable(builder.boolean(false)),
         done: builder.variable(builder.module.integer_type(32)),
         leave,
     };
@@ -245,7 +246,7 @@ fn in_front_of_loop(region: &Region, copies: &[FastCopy], cycle: Cycle, sealer: 
             };
             let outcome = match counter_test {
                 Some(test) => builder.select(
-                    builder.get(handover.outcomes[&has_run]),
+                    builder.get(handover.has_run),
                     handover.compare_again(&builder, test, &recomputed),
                     builder.boolean(turn.outcome),
                 ),

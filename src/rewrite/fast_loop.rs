@@ -8,9 +8,11 @@ use indexmap::IndexMap;
 use super::batch::{Emitter, Frame, Slot, slots};
 use super::cursors::Cursors;
 use super::guard::Evaluator;
+use super::recompute;
 use crate::analysis::region::Cycle;
 use crate::analysis::rounding::Strength;
-use crate::llvm::{Block, Builder, IntPredicate, Op, Value};
+use crate::llvm::{Block, Builder, Op, Value};
+use crate::plan::schedule::batch::Transfer;
 
 pub const ROLLED: &str = "llvm.loop.unroll.disable";
 
@@ -36,7 +38,8 @@ pub struct Handover {
     pub phis: Vec<(Value, Value)>,
     /// What decides at the latch, and the values that leave there, in the last iteration done.
     pub outcomes: IndexMap<Value, Value>,
-    /// The number of iterations done.
+    /// Whether a batch has run, which takes no register, and the number of iterations done.
+    pub has_run: Value,
     pub done: Value,
     /// Where a copy goes when it can do no more.
     pub leave: Block,
@@ -142,6 +145,23 @@ impl<'a> FastLoop<'a> {
         emitter
     }
 
+    /// An emitter whose accumulators' addresses are computed again, where the recipe has them.
+    fn at_end(&self) -> Emitter<'a> {
+        let (Frame { builder, copy, .. }, mut emitter) = (self.frame, self.emitter());
+        let recomputed = recompute::emit(builder, &copy.recomputed);
+        for Transfer { stream, .. } in &copy.promoted.stores {
+            let mut accesses = copy.facts().streams[*stream].accesses.iter();
+            let start = accesses.find_map(|access| {
+                let address = recomputed.get(&access.instruction.address()?)?;
+                (access.lane == 0).then(|| builder.offset(*address, builder.i64(-access.offset)))
+            });
+            if let (Some(start), Some(kept)) = (start, &mut emitter.pointers[*stream]) {
+                *kept = builder.cast(Op::AddrSpaceCast, start, kept.ty());
+            }
+        }
+        emitter
+    }
+
     pub fn emit(&self, values: &mut Evaluator<'_>) {
         let Frame {
             builder,
@@ -165,12 +185,12 @@ impl<'a> FastLoop<'a> {
             // Before the first batch, a value that is only ever stored has none.
             let store = layout_end.new_before("ptx.store");
             builder.branch(
-                builder.compare(IntPredicate::NE, builder.get(self.left), self.count),
+                builder.get(self.handover.has_run),
                 store,
                 self.handover.leave,
             );
             builder.move_to_end(store);
-            self.emitter().store_all(&copy.promoted);
+            self.at_end().store_all(&copy.promoted);
         }
         builder.jump(self.handover.leave);
     }

@@ -13,7 +13,7 @@ use crate::plan::legality::recipes::Recipe;
 
 const SPECIAL_REGISTER: &str = "llvm.nvvm.read.ptx.sreg.";
 
-/// Emits the steps, and returns each value with its new self.
+/// Emits the steps, and returns each with its new self.
 pub(super) fn emit(builder: &Builder, recipe: &Recipe) -> IndexMap<Value, Value> {
     if recipe.values.is_empty() {
         return IndexMap::new();
@@ -44,8 +44,10 @@ pub(super) fn emit(builder: &Builder, recipe: &Recipe) -> IndexMap<Value, Value>
         };
         made.insert(step, copy);
     }
-    let values = recipe.values.iter();
-    values.map(|&value| (value, made[&value])).collect()
+    // Not only the values: the guard of a later copy may use any step.
+    let steps = recipe.steps.iter();
+    let steps = steps.filter(|step| !step.is_call() || recipe.values.contains(step));
+    steps.map(|&step| (step, made[&step])).collect()
 }
 
 /// What a counter has come to after some iterations. It wraps as its own additions do.

@@ -292,5 +292,6 @@ impl<'a> StageLoop<'_, 'a> {
             self.number(self.stage.iterations()),
         );
         builder.set(self.fast.left, left);
+        builder.set(self.fast.handover.has_run, builder.boolean(true));
     }
 }

@@ -137,6 +137,9 @@ impl Estimate<'_> {
                 .map(|&(_, lanes)| 2 * (lanes as i64 - 1))
                 .max()
                 .unwrap_or(0),
+            // Lanes that trade windows keep both their place and their shift.
+            ADDRESS
+                * i64::from(!batch.trades.is_empty() && batch.loads.iter().any(Load::is_realigned)),
             i64::from(!batch.prefetches.is_empty()),
             batch.interleave * self.kept_from_slices(motion),
         ];
