@@ -24,6 +24,8 @@ pub struct History {
     /// A bit for each thread that wrote it, and for each that read it.
     pub writers: u64,
     pub readers: u64,
+    /// Those of the readers whose load was not atomic or volatile.
+    pub plain_readers: u64,
     pub written: Stamp,
     pub read: Stamp,
     pub based_on: u16,

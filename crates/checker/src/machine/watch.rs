@@ -57,6 +57,7 @@ fn conflict(byte: &mut History, site: &Site, thread: usize, order: &mut Order) -
 /// Adds an access to a byte's history, and returns the promise that this breaks.
 fn record(byte: &mut History, site: &Site, thread: usize) -> Option<Kind> {
     byte.readers |= u64::from(site.reads) << thread;
+    byte.plain_readers |= u64::from(site.reads && !site.synchronised) << thread;
     if site.writes {
         byte.writers |= 1 << thread;
         byte.written_tags |= site.type_tag;
@@ -213,9 +214,14 @@ impl Machine<'_> {
             let before = self.original.and_then(|run| run.memory.find(at));
             let line = self.outcome.memory.line(at);
             found[whole].copy_from_slice(&line.bytes[within.clone()]);
+            // Beside bytes that it is meant for, a plain load only covers those of the thread's own atomics.
+            let is_meant = |byte: &History| byte.plain_readers & group != 0;
+            let covers_atomics = !site.synchronised
+                && before.is_some_and(|line| line.history[within.clone()].iter().any(is_meant));
             for index in within {
                 let owners = match before.map(|line| &line.history[index]) {
                     Some(byte) if site.writes => byte.writers,
+                    Some(byte) if covers_atomics => byte.plain_readers,
                     Some(byte) => byte.readers,
                     None if judging => 0,
                     None => own,

@@ -315,3 +315,16 @@ fn a_prefetch_names_what_the_warp_loads() {
     );
     assert_eq!(verdict(launch, &prefetch(64), &prefetch(64)), None);
 }
+
+#[test]
+fn a_gap_may_hold_an_atomic_but_the_atomic_must_stay_one() {
+    const TWO_THREADS: &str = "; launch: grid=1 block=2 args=A,B,3";
+    let count =
+        "%g = getelementptr i32, ptr %in, i32 1\n %o = atomicrmw or ptr %g, i32 0 monotonic\n";
+    let before = format!(
+        "{count} %l = getelementptr i32, ptr %in, i32 3\n %a = load i32, ptr %in\n %b = load i32, ptr %l"
+    );
+    let with = |load: &str| verdict(TWO_THREADS, &before, &format!("{count} {load}"));
+    assert_eq!(with("%v = load <4 x i32>, ptr %in, align 16"), None);
+    assert_eq!(with("%v = load i32, ptr %g"), Some(Kind::Race));
+}
