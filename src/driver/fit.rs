@@ -20,14 +20,15 @@ use crate::Error;
 use crate::analysis::kernels::Kernels;
 use crate::analysis::occupancy;
 use crate::llvm::{Function, Module};
+use crate::options::Ptxas;
 use crate::plan::room::{Effort, Room};
 use crate::remarks::{Remark, RemarkKind, Remarks, render};
 
 /// The room of each kernel, by its name; `None` where nothing fits.
-pub(super) struct Fitted(IndexMap<String, Option<Room>>);
+struct Fitted(IndexMap<String, Option<Room>>);
 
 impl Fitted {
-    pub fn room(&self, kernel: Function) -> Option<Room> {
+    fn room(&self, kernel: Function) -> Option<Room> {
         self.0.get(&kernel.name()).copied().flatten()
     }
 }
@@ -71,8 +72,21 @@ impl Candidate {
     }
 }
 
+/// Each kernel's room: what ptxas shows, if it is asked, and else the unmeasured one.
+pub(super) fn rooms(
+    module: Module,
+    job: &Job<'_>,
+    remarks: &mut Remarks,
+) -> Result<impl Fn(Function) -> Option<Room> + use<>, Error> {
+    let fitted = match &job.settings.ptxas {
+        Ptxas::Program(program) => search(module, job, program, remarks)?,
+        _ => None,
+    };
+    Ok(move |kernel| (fitted.as_ref()).map_or(Some(Room::default()), |it| it.room(kernel)))
+}
+
 /// `None` if no GPU is named, so that there is nothing to assemble for.
-pub(super) fn search(
+fn search(
     module: Module,
     job: &Job<'_>,
     program: &Path,

@@ -22,10 +22,9 @@ use crate::analysis::summary::Summaries;
 use crate::launch::{self, FactsFile};
 use crate::llvm::tool::{Machine, Unit};
 use crate::llvm::{Module, Place};
-use crate::options::{Ptxas, Settings};
+use crate::options::Settings;
 use crate::plan::file::PlanFile;
 use crate::plan::legality::repairs;
-use crate::plan::room::Room;
 use crate::remarks::{Remark, RemarkKind, Remarks};
 use crate::saved::Saved;
 use run::Run;
@@ -260,17 +259,9 @@ fn run_stage(
         ..request
     };
     let saved = folder.and_then(|folder| Some((Saved::of(module, request, host)?, folder)));
-    let fitted = match &settings.ptxas {
-        Ptxas::Program(program) => fit::search(module, &job, program, remarks)?,
-        _ => None,
-    };
-    let room = |kernel| {
-        fitted
-            .as_ref()
-            .map_or(Some(Room::default()), |fitted| fitted.room(kernel))
-    };
+    let room = fit::rooms(module, &job, remarks)?;
     if request.explains_misses {
-        remarks.follow(remedies::advise(module, &job, room)?);
+        remarks.follow(remedies::advise(module, &job, &room)?);
     }
     let job = Job {
         prints_plans: request.prints_plans,

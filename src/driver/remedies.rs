@@ -16,7 +16,7 @@ use crate::analysis::language::Language;
 use crate::analysis::roots::Root;
 use crate::llvm::tool::Unit;
 use crate::llvm::{Function, Module, Op, Place, Value};
-use crate::options::{Guards, Ptxas};
+use crate::options::Guards;
 use crate::plan::room::Room;
 use crate::remarks::findings::{Advice, Advised, Findings, Gain, Stake, Want};
 use crate::remarks::remedies::{self, Change, Lever, Remedy};
@@ -238,15 +238,7 @@ impl Trials<'_> {
         };
         let mut remarks = Remarks::on_trial();
         repair_module(module, &mut remarks);
-        let fitted = match &settings.ptxas {
-            Ptxas::Program(program) => fit::search(module, &job, program, &mut remarks)?,
-            _ => None,
-        };
-        let room = |kernel| {
-            fitted
-                .as_ref()
-                .map_or(Some(Room::default()), |it| it.room(kernel))
-        };
+        let room = fit::rooms(module, &job, &mut remarks)?;
         findings(module, &job, room, remarks)
     }
 

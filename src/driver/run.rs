@@ -84,7 +84,7 @@ fn with_callers(functions: impl IntoIterator<Item = Function>) -> HashSet<Functi
 }
 
 /// These functions, and all that they reach by calls.
-fn with_callees(functions: impl IntoIterator<Item = Function>) -> HashSet<Function> {
+pub(super) fn with_callees(functions: impl IntoIterator<Item = Function>) -> HashSet<Function> {
     let (mut found, mut pending) = (HashSet::new(), Vec::from_iter(functions));
     while let Some(function) = pending.pop() {
         if found.insert(function) {

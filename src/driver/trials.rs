@@ -3,13 +3,10 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use indexmap::IndexSet;
-
 use super::Job;
-use super::ptxas::{self, Assembled, Assembler, Usage};
-use super::run::{self, Run, has_callees};
+use super::ptxas::{self, Assembled, Assembler};
+use super::run::{self, Run, has_callees, with_callees};
 use crate::analysis::kernels::Kernels;
-use crate::analysis::summary::callees;
 use crate::llvm::tool::{Machine, Unit};
 use crate::llvm::{Function, Module, Value, space};
 use crate::plan::room::Room;
@@ -34,16 +31,6 @@ pub(super) struct Trials<'t> {
     bitcode: Vec<u8>,
     machine: Machine,
     assembler: Assembler<'t>,
-}
-
-/// The names of a kernel, and of the functions that it reaches by calls.
-fn reached(kernel: Function) -> Vec<String> {
-    let (mut found, mut next) = (IndexSet::from([kernel]), 0);
-    while let Some(&caller) = found.get_index(next) {
-        found.extend(callees(caller));
-        next += 1;
-    }
-    found.into_iter().map(Function::name).collect()
 }
 
 impl<'t> Trials<'t> {
@@ -163,7 +150,8 @@ impl<'t> Trials<'t> {
                 .function(name)
                 .expect("it is one of the module's");
             kernel.as_value().set_name(&format!("candidate_$_{number}"));
-            names.insert(kernel.name(), (name, reached(kernel)));
+            let reached = Vec::from_iter(with_callees([kernel]).into_iter().map(Function::name));
+            names.insert(kernel.name(), (name, reached));
         }
         unit.retain(|function| names.contains_key(&function.name()))
             .map_err(Error::Llvm)?;
@@ -176,34 +164,21 @@ impl<'t> Trials<'t> {
             unit.module().globals().any(is_external) || unit.module().functions().any(is_unlinked);
         let ptx = self.machine.ptx(unit).map_err(Error::Llvm)?;
         let found = self.assembler.assemble(&ptx, needs_link)?;
-        let renamed = |(in_ptx, (name, callees)): (String, (&String, Vec<String>))| match found
-            .usage
-            .get(&in_ptx)
-        {
-            Some(&usage) => {
-                let linked = callees
-                    .iter()
-                    .filter_map(|it| found.unlinked.get(it).copied());
-                let relocatable_registers = linked.fold(usage.relocatable_registers, i64::max);
-                // Where the build is relocatable, there is no other figure.
-                let registers = match needs_link || ptxas::is_relocatable(&self.assembler.flags) {
-                    true => relocatable_registers,
-                    false => usage.registers,
-                };
-                Ok((
-                    name.clone(),
-                    Usage {
-                        registers,
-                        relocatable_registers,
-                        ..usage
-                    },
-                ))
+        let is_relocatable = needs_link || ptxas::is_relocatable(&self.assembler.flags);
+        let mut usage = HashMap::new();
+        for (in_ptx, (name, reached)) in names {
+            let Some(&(mut own)) = found.usage.get(&in_ptx) else {
+                let kernel = name.clone();
+                return Err(self.assembler.error(PtxasFailure::NoRegisters { kernel }));
+            };
+            let linked = reached.iter().filter_map(|it| found.unlinked.get(it));
+            own.relocatable_registers = linked.copied().fold(own.relocatable_registers, i64::max);
+            // Where the build is relocatable, there is no other figure.
+            if is_relocatable {
+                own.registers = own.relocatable_registers;
             }
-            None => Err(self.assembler.error(PtxasFailure::NoRegisters {
-                kernel: name.clone(),
-            })),
-        };
-        let usage = names.into_iter().map(renamed).collect::<Result<_, _>>()?;
+            usage.insert(name.clone(), own);
+        }
         Ok(Assembled { usage, ..found })
     }
 }

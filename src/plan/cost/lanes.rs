@@ -19,10 +19,11 @@ impl Estimate<'_> {
     pub fn may_cooperate(self) -> bool {
         self.model.switches.allows(Transform::Cooperate)
             && self.model.room.effort < Effort::NoGroups
-            && self
-                .subject
-                .streams()
-                .any(|stream| self.subject.is_row_walk(stream))
+            && self.walks_rows()
+    }
+
+    fn walks_rows(self) -> bool {
+        (self.subject.streams()).any(|stream| self.subject.is_row_walk(stream))
     }
 }
 
@@ -46,11 +47,7 @@ impl Picker<'_> {
                     Loss::Declined
                 },
             );
-            let walks_rows = estimate
-                .subject
-                .streams()
-                .any(|it| estimate.subject.is_row_walk(it));
-            lost.extend(walks_rows.then_some(Lost { alternative, loss }));
+            lost.extend(estimate.walks_rows().then_some(Lost { alternative, loss }));
             return None;
         }
         let tradable = estimate

@@ -83,7 +83,7 @@ pub(crate) struct Model {
     pub small_launch_threads: i64,
     /// The same for the bytes that all threads load in one batch.
     pub small_launch_bytes: i64,
-    /// How many batches ahead such a launch prefetches: DRAM takes about three times as long as L2.
+    /// How many batches ahead such a launch prefetches, to hide the latency of DRAM.
     /// `recurrence_few` then has 8.6 on an H100.
     pub prefetch_batches: i64,
     /// The instructions of an iteration beyond which its own work is longer than any wait.

@@ -1,7 +1,8 @@
 //! Estimates the registers that ptxas needs for a loop's fast copy, if it must not spill.
 //!
 //! The original loop follows the copy, so all that it keeps live stays live, unless it is computed
-//! again. The weights are fitted to what ptxas 12.9 spills under a bound, over the benchmark and the programs of `docs/benchmark.md`.
+//! again. The weights are fitted to what ptxas 12.9 spills under a bound, over the benchmark and the
+//! programs of `docs/benchmark.md`.
 
 use std::collections::HashSet;
 
