@@ -13,8 +13,8 @@ use std::path::Path;
 use indexmap::{IndexMap, IndexSet};
 
 use super::Job;
+use super::calls::has_callees;
 use super::ptxas::Usage;
-use super::run::has_callees;
 use super::trials::{Candidate, Trials};
 use crate::Error;
 use crate::analysis::kernels::Kernels;

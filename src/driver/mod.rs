@@ -1,5 +1,7 @@
 //! Runs the passes over a module: reads their inputs, finds each kernel's room, and transforms it.
 
+mod admission;
+mod calls;
 pub(crate) mod canonical;
 mod choices;
 mod cubin;
@@ -11,6 +13,7 @@ pub(crate) mod pointers;
 pub(crate) mod ptxas;
 mod remedies;
 mod reshape;
+mod rounding;
 mod run;
 mod trials;
 

@@ -8,7 +8,8 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexSet;
 
-use super::run::{self, Run, has_callees};
+use super::calls::has_callees;
+use super::run::{self, Run};
 use super::{Job, fit, repair_module};
 use crate::Error;
 use crate::analysis::kernels::Kernels;

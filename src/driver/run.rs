@@ -1,33 +1,30 @@
 //! One run over a module. Each kernel that has room is transformed with private copies of its
 //! callees, and then either gets its bound or, if it gained nothing, its old body back.
 
-use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 
-use super::canonical::{pair_products, promote_variables, split_accesses};
-use super::{Job, Stage, choices, function, infer, pointers};
+use super::calls::{has_callees, with_callees, with_callers};
+use super::canonical::{promote_variables, split_accesses};
+use super::{Job, Stage, choices, function, infer};
 use crate::Error;
 use crate::analysis::aliasing::Memory;
 use crate::analysis::given::Given;
-use crate::analysis::kernels::{Kernels, Target, is_optimizable};
-use crate::analysis::pressure::Pressure;
-use crate::analysis::rounding::{Fusions, fragile, is_fusable, rehearsal, twins, unrolling};
-use crate::analysis::summary::{Summaries, bottom_up, callees};
+use crate::analysis::kernels::{Kernels, Target};
+use crate::analysis::summary::{Summaries, callees};
 use crate::launch::LaunchSize;
 use crate::llvm::{Function, Module, Snapshot, Workspace};
 use crate::plan::cost::model::Model;
 use crate::plan::file;
 use crate::plan::function::{FunctionPlan, Skip, TAGGED_BY_LLC};
 use crate::plan::legality::{canonical, tags};
-use crate::plan::limits::MAX_FUNCTION_SIZE;
 use crate::plan::policy::Policy;
 use crate::plan::room::{Bound, Constraints, Hazard, Room};
 use crate::plan::switches::{Switches, Transform};
-use crate::remarks::{Remarks, render, unmet, words};
+use crate::remarks::{Remarks, render};
 use crate::rewrite::private::PrivateCallees;
-use crate::rewrite::{attributes, prepare, seal};
+use crate::rewrite::{attributes, prepare};
 
 pub(super) struct Run<'j> {
     pub module: Module,
@@ -62,36 +59,6 @@ pub(super) fn launches(module: Module, job: &Job<'_>) -> Result<HashMap<Function
         .filter(|&function| kernels.is_entry(function))
         .map(given)
         .collect()
-}
-
-pub(super) fn has_callees(function: Function) -> bool {
-    callees(function).next().is_some()
-}
-
-/// These functions, and all that reach them by calls.
-fn with_callers(functions: impl IntoIterator<Item = Function>) -> HashSet<Function> {
-    let (mut found, mut pending) = (HashSet::new(), Vec::from_iter(functions));
-    while let Some(callee) = pending.pop() {
-        if found.insert(callee) {
-            let calls = callee
-                .as_value()
-                .users()
-                .filter(|user| user.callee() == Some(callee));
-            pending.extend(calls.map(|call| call.function()));
-        }
-    }
-    found
-}
-
-/// These functions, and all that they reach by calls.
-pub(super) fn with_callees(functions: impl IntoIterator<Item = Function>) -> HashSet<Function> {
-    let (mut found, mut pending) = (HashSet::new(), Vec::from_iter(functions));
-    while let Some(function) = pending.pop() {
-        if found.insert(function) {
-            pending.extend(callees(function));
-        }
-    }
-    found
 }
 
 impl<'j> Run<'j> {
@@ -199,95 +166,6 @@ impl<'j> Run<'j> {
         changed.difference(&unsound).map(bound).collect()
     }
 
-    /// Those of these functions in which the back end would no longer fuse as in stock.
-    fn check_rounding(&self, functions: HashSet<Function>, remarks: &mut Remarks) -> Vec<Function> {
-        let mut failed = Vec::new();
-        for function in self.module.functions().collect::<Vec<_>>() {
-            if functions.contains(&function)
-                && let Some(sum) = rehearsal::changed_sum(&self.workspace, function)
-            {
-                self.skip(function, Skip::Rounding(sum), remarks);
-                failed.push(function);
-            }
-            (function.instructions()).for_each(|at| at.remove_metadata(rehearsal::IN_STOCK));
-        }
-        failed
-    }
-
-    /// The kernels that may change. Says why the others may not.
-    fn admit(
-        &mut self,
-        room: impl Fn(Function) -> Option<Room>,
-        remarks: &mut Remarks,
-    ) -> Vec<Function> {
-        let mut admitted = Vec::new();
-        for function in self
-            .module
-            .functions()
-            .filter(|function| !function.is_declaration())
-        {
-            if let Some(cause) = self.why_skipped(function) {
-                self.skip(function, cause, remarks);
-                continue;
-            }
-            if !self.launches.contains_key(&function) || !self.has_accesses(function) {
-                continue;
-            }
-            if self.job.stage.includes(Stage::Infer) {
-                pointers::remark(&self.memory(function), remarks);
-            }
-            let Some(room) = room(function) else {
-                unmet::left_alone(
-                    function,
-                    self.switches(function),
-                    "no candidate fits",
-                    remarks,
-                );
-                continue;
-            };
-            match room.hazard(self.summaries.conduct(function), has_callees(function)) {
-                Some(hazard) => self.skip(function, Skip::Hazard(hazard), remarks),
-                None => {
-                    self.rooms.insert(function, room);
-                    admitted.push(function);
-                }
-            }
-        }
-        admitted
-    }
-
-    fn skip(&self, function: Function, cause: Skip, remarks: &mut Remarks) {
-        let words = words::skip(cause, |at| words::describe(&self.memory(function), at));
-        if self.job.prints_plans {
-            eprintln!("no plan for {}: {words}", function.name());
-        }
-        if !matches!(cause, Skip::Declined) {
-            unmet::left_alone(function, self.switches(function), &words.reason, remarks);
-        }
-        render::skip(function, words, remarks);
-    }
-
-    pub fn why_skipped(&self, function: Function) -> Option<Skip> {
-        let is_declined = |entry: &file::Entry| entry.choices.optimize == Some(false);
-        if !is_optimizable(function) {
-            Some(Skip::Unoptimizable)
-        } else if self.choices.get(&function).is_some_and(is_declined) {
-            Some(Skip::Declined)
-        } else if function.instructions().nth(MAX_FUNCTION_SIZE).is_some() {
-            Some(Skip::TooLarge)
-        } else {
-            self.summaries
-                .conduct(function)
-                .is_too_complex
-                .then_some(Skip::TooComplex)
-        }
-    }
-
-    fn has_accesses(&self, function: Function) -> bool {
-        let summary = self.summaries.of(function);
-        !summary.reads.is_empty() || !summary.writes.is_empty()
-    }
-
     /// The functions that may change, in the module's order.
     pub fn functions(&self) -> Vec<Function> {
         let all = self.module.functions();
@@ -313,34 +191,6 @@ impl<'j> Run<'j> {
         bodies
     }
 
-    /// Lets the private copies change, and says why the exported functions do not.
-    fn adopt(&mut self, private: &PrivateCallees, remarks: &mut Remarks) {
-        let mut copied = HashSet::new();
-        for (original, copy) in private.pairs() {
-            copied.insert(original);
-            self.summaries.share(original, copy);
-            if let Some(choices) = self.choices.get(&original).cloned() {
-                self.choices.insert(copy, choices);
-            }
-            if self.why_skipped(original).is_none() && self.has_accesses(original) {
-                self.rooms.insert(copy, Room::default());
-            }
-        }
-        let is_exported = |function: &Function| {
-            !function.is_declaration()
-                && !function.as_value().is_module_private()
-                && !self.launches.contains_key(function)
-        };
-        for function in self.module.functions().filter(is_exported) {
-            if !copied.contains(&function)
-                && self.has_accesses(function)
-                && self.why_skipped(function).is_none()
-            {
-                self.skip(function, Skip::Exported, remarks);
-            }
-        }
-    }
-
     fn prepare(&mut self, remarks: &mut Remarks) {
         for function in self.functions() {
             promote_variables(&self.workspace, function);
@@ -356,77 +206,6 @@ impl<'j> Run<'j> {
                 self.rooms.remove(&function);
             }
         }
-    }
-
-    /// Forbids ptxas to unroll the loops whose rounding depends on that. Returns whether there are any.
-    pub fn keep_rolled(&self, function: Function) -> bool {
-        let loops = unrolling::at_stake(&self.memory(function), &Fusions::find(function));
-        loops
-            .iter()
-            .for_each(|&(latch, _)| prepare::keep_rolled(latch));
-        !loops.is_empty()
-    }
-
-    /// Makes sure that no new fact about memory changes which products are fused.
-    fn pin_rounding(&self, function: Function) -> Result<(), Skip> {
-        if !function.instructions().any(is_fusable) {
-            return Ok(());
-        }
-        for (sum, outcomes) in rehearsal::outcomes(&self.workspace, function) {
-            sum.set_metadata_text(rehearsal::IN_STOCK, &outcomes.ok_or(Skip::Rounding(sum))?);
-        }
-        prepare::merge_equal_values(&self.workspace, function);
-        pair_products(function);
-        let (memory, fusions) = (self.memory(function), Fusions::find(function));
-        if let Some(&(_, sum)) = unrolling::at_stake(&memory, &fusions).first() {
-            return Err(Skip::Unrolling { sum });
-        }
-        if let Some(sum) = fragile::find(&memory, &fusions) {
-            return Err(Skip::Rounding(sum));
-        }
-        let seals = twins::find(&memory, &fusions).map_err(Skip::Rounding)?;
-        drop(memory);
-        seal::apply(function, &seals);
-        Ok(())
-    }
-
-    /// The kernels that, with their callees, may need more registers than a bound would leave.
-    fn likely_to_spill(&self) -> Vec<Function> {
-        let reached = with_callees(self.functions());
-        let mut words: HashMap<Function, u32> = HashMap::new();
-        for function in bottom_up(self.module)
-            .into_iter()
-            .filter(|each| reached.contains(each))
-        {
-            let inner = callees(function).filter_map(|callee| words.get(&callee).copied());
-            let most = inner.fold(Pressure::new(&self.memory(function)).peak(), u32::max);
-            words.insert(function, most);
-        }
-        let spills = |kernel: &Function| {
-            self.launches.contains_key(kernel)
-                && self
-                    .model(*kernel)
-                    .would_spill(self.constraints(*kernel), words[kernel].into())
-        };
-        self.functions().into_iter().filter(spills).collect()
-    }
-
-    /// Gives each callee the least effort among its kernels, and drops those that have none.
-    fn share_rooms(&mut self, mut kernels: Vec<Function>) {
-        kernels.retain(|kernel| self.rooms.contains_key(kernel));
-        kernels.sort_by_key(|kernel| std::cmp::Reverse(self.rooms[kernel].effort));
-        let mut shared = HashMap::new();
-        for kernel in kernels {
-            let mut pending = vec![kernel];
-            while let Some(function) = pending.pop() {
-                if let Entry::Vacant(entry) = shared.entry(function) {
-                    entry.insert(self.rooms[&kernel]);
-                    pending.extend(callees(function));
-                }
-            }
-        }
-        shared.retain(|function, _| self.rooms.contains_key(function));
-        self.rooms = shared;
     }
 
     /// Bounds the kernels that changed, and restores the others.

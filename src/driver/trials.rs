@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::Job;
+use super::calls::{has_callees, with_callees};
 use super::ptxas::{self, Assembled, Assembler};
-use super::run::{self, Run, has_callees, with_callees};
+use super::run::{self, Run};
 use crate::analysis::kernels::Kernels;
 use crate::llvm::tool::{Machine, Unit};
 use crate::llvm::{Function, Module, Value, space};
