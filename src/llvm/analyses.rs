@@ -83,10 +83,11 @@ impl Workspace {
         &self,
         function: Function,
         pipeline: &str,
-        instructions: &[Value],
+        instructions: &[Option<Value>],
         inspect: impl FnOnce(&Analyses<'_>, Vec<Option<Value>>) -> T,
     ) -> T {
-        let mut raw: Vec<_> = instructions.iter().map(|each| each.0).collect();
+        let pointer = |each: &Option<Value>| each.map_or(std::ptr::null_mut(), |it| it.0);
+        let mut raw: Vec<_> = instructions.iter().map(pointer).collect();
         let clone = unsafe {
             ffi::ptxopt_run_passes_on_clone(
                 self.built,

@@ -63,6 +63,11 @@ pub fn is_product(value: Value) -> bool {
     }
 }
 
+/// Whether a product that llc does not fuse is still one for ptxas. An exact division is not.
+pub(super) fn reaches_ptxas(product: Value) -> bool {
+    product.op() != Op::FDiv || product.allows(FastMath::Approximation)
+}
+
 pub(crate) fn is_sum(value: Value) -> bool {
     match value.op() {
         Op::FAdd | Op::FSub => true,

@@ -3,8 +3,8 @@
 
 use indexmap::IndexSet;
 
-use super::Fusions;
 use super::arithmetic::{MAX_FOLLOWED, consumers, is_product, may_be_sum};
+use super::{Fusions, unsealed};
 use crate::analysis::aliasing::Memory;
 use crate::llvm::{Op, Value};
 
@@ -56,8 +56,9 @@ fn in_later_block(memory: &Memory<'_>, fusions: &Fusions, product: Value) -> Opt
 
 /// A sum that any change to the function may round differently.
 pub(crate) fn find(memory: &Memory<'_>, fusions: &Fusions) -> Option<Value> {
-    memory.flow.instructions().find_map(|at| match at.op() {
+    let found = memory.flow.instructions().find_map(|at| match at.op() {
         Op::Select => past_select(at),
         _ => in_later_block(memory, fusions, at),
-    })
+    });
+    found.or_else(|| unsealed::find(memory, fusions))
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use indexmap::IndexMap;
 
-use super::arithmetic::{consumers, is_product, may_be_sum, may_share_reciprocal};
+use super::arithmetic::{consumers, is_product, may_be_sum, may_share_reciprocal, reaches_ptxas};
 use super::{Seal, Strength};
 use crate::llvm::{Block, FastMath, Flag, Function, Op, Value};
 
@@ -79,6 +79,14 @@ impl Fusions {
             pair.is_direct && (pair.product.has(Flag::Contract) || !sum.has(Flag::Contract))
         };
         !(has_fma && self.of_sum(sum).iter().any(settles))
+    }
+
+    /// A sum of its block with which ptxas, and not llc, may fuse a product.
+    pub(super) fn left_to_ptxas(&self, product: Value) -> Option<Value> {
+        let mut pairs = self.of_product(product).iter();
+        let pair =
+            pairs.find(|pair| pair.is_local() && !pair.is_direct && self.is_open(pair.sum))?;
+        reaches_ptxas(product).then_some(pair.sum)
     }
 
     /// Whether the number or the kind of a product's uses bears on what is fused.

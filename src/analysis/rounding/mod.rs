@@ -13,8 +13,8 @@
 //! Where a change would open a way or make two products equal, the value passes through a *seal*,
 //! which hides where it came from. Where a seal is not enough, the change is not made.
 //!
-//! `twins` covers tags, merges and `noalias`, `seams` covers fast copies, and `unrolling` and `fragile`
-//! the functions in which only the back end knows what stock does. `rehearsal` then checks the result of all changes.
+//! `twins` covers tags, merges and `noalias`, `seams` covers fast copies, and `unrolling`, `fragile` and
+//! `unsealed` the functions in which only the back end knows what stock does. `rehearsal` then checks the result of all changes.
 
 mod arithmetic;
 pub(crate) mod fragile;
@@ -23,6 +23,7 @@ pub(crate) mod rehearsal;
 pub(crate) mod seams;
 pub(crate) mod twins;
 pub(crate) mod unrolling;
+mod unsealed;
 
 pub(crate) use arithmetic::{follows_sum, is_fusable, is_sum, share_block};
 pub use arithmetic::{is_product, sums};

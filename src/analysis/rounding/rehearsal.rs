@@ -11,18 +11,19 @@ use indexmap::IndexSet;
 
 use super::HIDDEN_ZERO;
 use super::arithmetic::{
-    MAX_FOLLOWED, consumers, is_product, is_sum, is_transparent, may_be_sum, share_block,
+    MAX_FOLLOWED, consumers, is_product, is_sum, is_transparent, may_be_sum, reaches_ptxas,
+    share_block,
 };
 use crate::llvm::{Analyses, Flag, Function, MAJOR, Op, Value, Workspace};
 
 /// The metadata that holds a sum's `Outcome`s in stock.
 pub(crate) const IN_STOCK: &str = "ptx.rounding";
 
-/// The passes of llc that bear on arithmetic, at `-O2` and at `-O3`.
-const PIPELINES: [&str; 2] = [
-    "separate-const-offset-from-gep,speculative-execution,slsr,early-cse,nary-reassociate,early-cse",
-    "separate-const-offset-from-gep,speculative-execution,slsr,gvn,nary-reassociate,early-cse,\
-     loop(loop-reduce),gvn",
+/// The passes of llc that bear on arithmetic: first at every level, then at `-O2` and at `-O3`.
+const FIRST_PASSES: &str = "separate-const-offset-from-gep,speculative-execution,slsr";
+const LATER_PASSES: [&str; 2] = [
+    "early-cse,nary-reassociate,early-cse",
+    "gvn,nary-reassociate,early-cse,loop(loop-reduce),gvn",
 ];
 
 /// How many instructions after a store are searched for one that overwrites it.
@@ -36,7 +37,7 @@ enum Outcome {
     Contested([usize; 2]),
     /// ptxas may fuse it with the products in these operands. The flag is set for one in its block.
     Open(Vec<(usize, bool)>),
-    /// It has become several sums that differ, so that no copy can be shown to match.
+    /// It has become several sums that differ, or may be parted from its product. No copy can be shown to match.
     Mixed,
 }
 
@@ -74,6 +75,30 @@ fn visible_products(operand: Value) -> Vec<Value> {
         .into_iter()
         .filter(|&each| is_product(each))
         .collect()
+}
+
+/// Whether nothing in its block needs a sum. llc may then sink it to a later one, and by its estimate of
+/// registers leave the product behind, out of ptxas's reach.
+fn may_sink(sum: Value) -> bool {
+    let block = sum.block();
+    let (mut carriers, mut next) = (IndexSet::from([sum]), 0);
+    while let Some(&carrier) = carriers.get_index(next).filter(|_| next < MAX_FOLLOWED) {
+        next += 1;
+        let is_handed_on =
+            |phi: Value| phi.op() == Op::Phi && phi.incoming_from(block) == Some(carrier);
+        if carrier.has(Flag::Writes)
+            || carrier.is_terminator()
+            || carrier.has(Flag::Convergent)
+            || carrier.users().any(is_handed_on)
+        {
+            return false;
+        }
+        carriers
+            .extend((carrier.users()).filter(|user| user.block() == block && user.op() != Op::Phi));
+    }
+    carriers
+        .iter()
+        .any(|carrier| carrier.users().any(|user| user.block() != block))
 }
 
 impl Judge<'_> {
@@ -152,9 +177,13 @@ impl Judge<'_> {
         for (index, operand) in sum.operands().enumerate() {
             for product in visible_products(operand) {
                 let entry = (index, share_block(product, sum));
-                if self.is_only_summed(product) && !open.contains(&entry) {
-                    open.push(entry);
+                if !self.is_only_summed(product) {
+                    continue;
                 }
+                if entry.1 && reaches_ptxas(product) && may_sink(sum) {
+                    return Outcome::Mixed;
+                }
+                open.extend((!open.contains(&entry)).then_some(entry));
             }
         }
         Outcome::Open(open)
@@ -189,15 +218,17 @@ pub(crate) fn outcomes(workspace: &Workspace, function: Function) -> Vec<(Value,
     if sums.is_empty() || !function.instructions().any(is_product) {
         return Vec::new();
     }
-    let [low, high] = PIPELINES.map(|pipeline| {
-        workspace.rehearse(function, pipeline, &sums, |analyses, remains| {
-            let mut judge = Judge {
-                analyses,
-                is_only_summed: HashMap::new(),
-            };
-            let outcome = |remains: Option<Value>| Some(judge.of_remains(remains?));
-            remains.into_iter().map(outcome).collect::<Vec<_>>()
-        })
+    let judged = |analyses: &Analyses<'_>, remains: Vec<Option<Value>>| {
+        let mut judge = Judge {
+            analyses,
+            is_only_summed: HashMap::new(),
+        };
+        let outcome = |remains: Option<Value>| Some(judge.of_remains(remains?));
+        remains.into_iter().map(outcome).collect::<Vec<_>>()
+    };
+    let marked: Vec<Option<Value>> = sums.iter().copied().map(Some).collect();
+    let [low, high] = workspace.rehearse(function, FIRST_PASSES, &marked, |first, sums| {
+        LATER_PASSES.map(|passes| workspace.rehearse(first.function, passes, &sums, judged))
     });
     let described = |(sum, both): (Value, (Option<Outcome>, Option<Outcome>))| {
         let both = [both.0?, both.1?];

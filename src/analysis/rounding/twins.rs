@@ -11,7 +11,7 @@ use indexmap::IndexMap;
 
 use super::arithmetic::{Origin, consumers, is_fusable, may_share_reciprocal, origin, sums};
 use super::fusions::distinguishing_seal;
-use super::{Fusions, Seal};
+use super::{Fusions, Seal, Strength};
 use crate::analysis::aliasing::Memory;
 use crate::analysis::atoms::Atoms;
 use crate::analysis::fixed::MAX_DEPTH;
@@ -218,9 +218,17 @@ pub(crate) fn find(memory: &Memory<'_>, fusions: &Fusions) -> Result<Vec<(Value,
             && let Some(&store) = stored_products.get(&numbering.address(at.operand(0), 0))
             && at.is_plain_access()
             && memory.analyses.dominates(store, at)
-            && !is_reloaded(memory, store, at)
         {
-            return Err(sum);
+            if !is_reloaded(memory, store, at) {
+                return Err(sum);
+            }
+            // A copy may move the writes between the two, and llc then forwards the product.
+            let seal = Seal {
+                operand: 0,
+                strength: Strength::Hard,
+                is_shared: false,
+            };
+            seals.insert(store, seal);
         }
         let is_division = may_share_reciprocal(at);
         if !is_division && fusions.of_product(at).is_empty() {
@@ -244,6 +252,10 @@ pub(crate) fn find(memory: &Memory<'_>, fusions: &Fusions) -> Result<Vec<(Value,
                 && !is_division
                 && !fusions.is_sensitive(twin)
                 && !fusions.is_sensitive(at);
+            // No seal keeps ptxas from taking the product of an earlier block.
+            if let Some(sum) = fusions.left_to_ptxas(at).filter(|_| !is_local) {
+                return Err(sum);
+            }
             if !is_harmless && !numbering.reloads(memory, &order, compared(twin), compared(at)) {
                 return Err(fusions.of_product(at).first().map_or(at, |pair| pair.sum));
             }

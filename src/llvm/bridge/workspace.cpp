@@ -65,7 +65,7 @@ Function *ptxopt_run_passes_on_clone(BuiltWorkspace *Built, Function *F, const c
   if (!IsKnown)
     return nullptr;
   for (Value *&Each : MutableArrayRef(Values, Count))
-    Each = Map.lookup(Each);
+    Each = Each ? Map.lookup(Each) : nullptr;
   return Clone;
 }
 }
