@@ -88,6 +88,14 @@ KERNEL ramps(u32 *in, u32 *out, long n) {
   EACH(i, n) ROW(out)[i] = ROW(in)[i] + i;
 }
 
+// The gaps of each lane's row are its neighbour's elements, which it loads and must not store.
+// launch: block=32 seed={0,1} args=A,{16,37}
+// expect: fast
+KERNEL interleaved(u32 *data, long n) {
+  u32 *row = data + LANE / 2 * 128 + LANE % 2;
+  EACH(i, n) row[2 * i] = row[2 * i] * 3 + 1;
+}
+
 // The group's vectors of `shared` make the lead-in longer than a batch of windows.
 // launch: block={1,32} args=A,B+{0,8},C,{5,6,7,8,9,40}
 // expect: fast

@@ -218,6 +218,11 @@ impl Machine<'_> {
             let is_meant = |byte: &History| byte.plain_readers & group != 0;
             let covers_atomics = !site.synchronised
                 && before.is_some_and(|line| line.history[within.clone()].iter().any(is_meant));
+            // The lanes for which a load may be made: a byte that one of them skips may be a gap of its row.
+            let served = before.filter(|_| !site.writes).map_or(0, |line| {
+                let bytes = line.history[within.clone()].iter();
+                bytes.fold(0, |lanes, byte| lanes | byte.readers & group)
+            });
             for index in within {
                 let owners = match before.map(|line| &line.history[index]) {
                     Some(byte) if site.writes => byte.writers,
@@ -235,6 +240,7 @@ impl Machine<'_> {
                 }
                 // A wide load may cover another thread's bytes, as long as it ignores them.
                 if owners & group != 0
+                    && served & !owners == 0
                     && let Some(is_race) = conflict(byte, site, thread, &mut self.order)
                 {
                     has_race |= is_race;
