@@ -98,6 +98,22 @@ impl Poly {
         })
     }
 
+    /// `(quotient, rest)` with `self = quotient * divisor + rest`. The quotient is that of the terms which
+    /// the divisor's leading one divides.
+    pub(crate) fn divided_with_rest(&self, divisor: &Poly) -> (Poly, Poly) {
+        let leading = divisor.terms().max_by_key(|(product, _)| product.len());
+        let of_term = |(mut product, coefficient): (Vec<AtomId>, i64)| {
+            let (factors, scale) = leading?;
+            for factor in factors {
+                product.remove(product.iter().position(|atom| atom == factor)?);
+            }
+            (coefficient.checked_rem(scale)? == 0).then(|| (product, coefficient / scale))
+        };
+        let quotient = Poly::from_terms(self.owned_terms().filter_map(of_term));
+        let rest = self - &(&quotient * divisor);
+        (quotient, rest)
+    }
+
     /// Without the terms that are multiples of `modulus`.
     pub fn modulo(&self, modulus: i64) -> Poly {
         Poly::from_terms(
@@ -187,6 +203,15 @@ mod tests {
         let (x, y) = xy();
         let whole = &(&(&x * &x) * &y) + &y.plus(2);
         assert_eq!(whole.factor_out(AtomId(0)), (y.plus(2), &x * &y));
+    }
+
+    #[test]
+    fn a_division_keeps_what_is_no_multiple() {
+        let (x, y) = xy();
+        let pitch = x.times(4).plus(8);
+        let whole = &(&pitch * &y.plus(-1)) + &y.times(4);
+        assert_eq!(whole.divided_with_rest(&pitch), (y.plus(-1), y.times(4)));
+        assert_eq!(y.divided_with_rest(&pitch), (Poly::default(), y));
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::facts::{Facts, Premises};
 use super::guard::Guard;
 use super::motion::{self, Motion, Wishes};
-use super::{Grounds, Illegal, tags};
+use super::{Grounds, Illegal, columns, tags};
 use crate::analysis::aliasing::Memory;
 use crate::analysis::region::{Assumed, Region, may_be_copied, may_be_crossed, may_stop};
 use crate::analysis::rounding::is_fusable;
@@ -107,7 +107,7 @@ fn guard_of(memory: &Memory<'_>, facts: &Facts, motion: &Motion) -> Guard {
     let mut guard = facts.trips.guard.clone();
     for &(a, b) in &motion.apart {
         let words = facts.apart_words(memory, a, facts.streams[b].first());
-        guard.apart(&facts.atoms, &facts.spans[a], &facts.spans[b], words);
+        guard.merge(&columns::apart(facts, a, b, words));
     }
     for stream in (0..facts.streams.len()).filter(|&stream| motion.uses(stream)) {
         guard.merge(&facts.exact[stream]);

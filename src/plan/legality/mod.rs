@@ -16,8 +16,8 @@
 //! 3. The addresses are right. Each *stream* of accesses has a polynomial that equals them once the
 //!    guard has shown that no index wraps (`facts`), and a span that holds them all (`footprint`).
 //! 4. No access passes one that it depends on (`dependence`, `motion`): the two are proved apart, or
-//!    the guard compares their spans, or each batch compares them before it stores anything, or the
-//!    load is made again if it may have gone stale.
+//!    the guard compares their spans or their `columns`, or each batch compares them before it stores
+//!    anything, or the load is made again if it may have gone stale.
 //! 5. A wide access is aligned (`alignment`), stays between bytes that are loaded anyway, and stores
 //!    nothing new (`pieces`). A realigned, carried or pipelined load reads only what neighbouring
 //!    iterations read (`neighbours`), and a lane only what its group does (`lanes`).
@@ -32,6 +32,7 @@
 pub(crate) mod alignment;
 pub(crate) mod attributes;
 pub(crate) mod canonical;
+pub(crate) mod columns;
 pub(crate) mod dependence;
 pub(crate) mod facts;
 pub(crate) mod footprint;

@@ -14,11 +14,10 @@ use std::collections::HashSet;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::Illegal;
 use super::dependence::{Dependences, Party};
 use super::facts::Facts;
-use super::guard::decided_apart;
 use super::slices::{Goal, Slice, Slicer};
+use super::{Illegal, columns};
 use crate::analysis::aliasing::Memory;
 use crate::analysis::given::Source;
 use crate::analysis::rounding::is_product;
@@ -198,18 +197,10 @@ impl Mover<'_> {
 
     /// Has the guard show two streams apart, if it can.
     pub fn test_apart(&mut self, index: usize, other: usize) -> bool {
-        let facts = self.facts;
-        let (a, b) = (&facts.streams[index], &facts.streams[other]);
-        // Two columns of one matrix interleave, so their spans would always overlap.
-        let interleave =
-            a.base.is_some() && a.base == b.base && a.stride == b.stride && !a.unit.is_zero();
-        let may_pass = self.policy.tests_overlap
-            && facts.has_tight_spans()
-            && !interleave
-            && decided_apart(&facts.atoms, &facts.spans[index], &facts.spans[other]) != Some(false);
-        self.motion
-            .apart
-            .extend(may_pass.then_some((index.min(other), index.max(other))));
+        let (a, b) = (index.min(other), index.max(other));
+        let may_pass =
+            self.may_check() && !columns::apart(self.facts, a, b, String::new()).is_hopeless;
+        self.motion.apart.extend(may_pass.then_some((a, b)));
         may_pass
     }
 

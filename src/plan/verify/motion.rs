@@ -9,7 +9,7 @@ use crate::plan::legality::guard::Guard;
 use crate::plan::legality::licence::keeps_its_value;
 use crate::plan::legality::motion::{Early, Motion, can_reload, is_aimed, slice_to_check};
 use crate::plan::legality::slices::Slicer;
-use crate::plan::legality::{Grounds, gates};
+use crate::plan::legality::{Grounds, columns, gates};
 use crate::plan::limits::MAX_DEPTH;
 use crate::plan::switches::Transform;
 
@@ -79,8 +79,8 @@ impl Checker<'_> {
     fn are_apart(&mut self, stream: usize, other: Party) -> bool {
         let is_tested = match other {
             Party::Stream(other) => {
-                let (mut test, Facts { atoms, spans, .. }) = (Guard::default(), self.facts);
-                test.apart(atoms, &spans[stream], &spans[other], String::new());
+                let (a, b) = (stream.min(other), stream.max(other));
+                let test = columns::apart(self.facts, a, b, String::new());
                 self.passed.implies(&test) && self.has_span(other)
             }
             Party::Loose(access) => self.motion.checks.contains(&(access, stream)),

@@ -1,6 +1,6 @@
-//! Iterations that read what others read or write: stencils, offsets and recurrences in place.
+//! Iterations that read what others read or write: stencils, offsets, columns and recurrences in place.
 
-use super::address::Position;
+use super::address::{Pattern, Position};
 use super::{Element, Generator, INPUTS, OUTPUTS, Role};
 
 /// Around the depths of one batch and of two.
@@ -10,6 +10,9 @@ impl Generator {
     pub(super) fn neighbours(&mut self, at: &Position) {
         if !self.tbaa && self.chance(20) {
             return self.read_packed(at);
+        }
+        if self.buffers[OUTPUTS[0]].pattern == Pattern::Column && self.chance(80) {
+            return self.combine_columns(at);
         }
         let stream = self.pick(&[OUTPUTS[0], OUTPUTS[0], OUTPUTS[1], INPUTS[0], INPUTS[0]]);
         let mut value = match self.rng.bool() {
@@ -36,6 +39,18 @@ impl Generator {
         };
         let target = self.beyond(at, ahead);
         self.write_at(stream, &target, &value);
+    }
+
+    /// Two columns of one matrix, which meet if their distance is a whole number of rows.
+    fn combine_columns(&mut self, at: &Position) {
+        let (own, distance) = (self.address(OUTPUTS[0], at, 0), self.argument(Role::Offset));
+        let beside = self.offset(OUTPUTS[0], &own, &distance);
+        let [first, second] = [&own, &beside].map(|address| self.read(OUTPUTS[0], address));
+        let value = self.combine(&first, &second);
+        self.write(OUTPUTS[0], &own, value);
+        if self.chance(40) {
+            self.write(OUTPUTS[0], &beside, first);
+        }
     }
 
     /// Fields of any size at any byte, as in a packed struct.

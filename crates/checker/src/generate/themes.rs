@@ -1,7 +1,7 @@
 //! Kernels that aim at one family of transforms, which kernels of every kind would seldom reach.
 
 use super::address::{Pattern, Position};
-use super::{CELLS, Generator, INPUTS, Passing};
+use super::{CELLS, Generator, INPUTS, OUTPUTS, Passing};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Theme {
@@ -73,6 +73,9 @@ impl Generator {
                 true => declared.noalias || restricts,
                 false => declared.noalias && !self.synchronises,
             };
+        }
+        if theme == Theme::Neighbours && self.chance(25) {
+            self.buffers[OUTPUTS[0]].pattern = Pattern::Column;
         }
         let fields = self.buffers.iter().map(|buffer| buffer.pattern.fields());
         self.reach = fields.fold(1, i64::max);
