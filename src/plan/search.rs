@@ -147,11 +147,12 @@ pub(crate) fn lookaheads(planner: Planner<'_>, regions: &[RegionPlan]) -> Vec<Lo
 pub(crate) fn in_order<'p>(memory: &Memory<'_>, regions: &'p [RegionPlan]) -> Vec<&'p [FastCopy]> {
     let mut copied: Vec<_> = regions.iter().map(RegionPlan::copies).collect();
     copied.retain(|copies| !copies.is_empty());
-    // The sort is stable, so the traces of one block keep their order.
+    // A trace counts where it ends: the copy of a loop in a branch that it passes by may give its later
+    // blocks new phis. The sort is stable, so the traces of one block keep their order.
     copied.sort_by_key(|copies| {
-        memory
-            .flow
-            .position(copies[0].facts().region.instructions[0].block())
+        let region = &copies[0].facts().region;
+        let last = region.instructions[region.instructions.len() - 1].block();
+        (memory.flow).position(region.cycle.map_or(last, |cycle| cycle.header))
     });
     copied
 }

@@ -24,7 +24,7 @@ use crate::plan::versioning::FastCopy;
 #[allow(deprecated)]
 pub use crate::compat::rewrite::fast_copy::*;
 
-/// Takes the copies of each region of one function, with the regions in reverse post-order.
+/// Takes the copies of each region of one function, in the order of `search::in_order`.
 pub(crate) fn insert_all(regions: &[&[FastCopy]]) {
     let Some(first) = regions.first() else { return };
     let sealer = Sealer::new(first[0].facts().region.instructions[0].function());
