@@ -2,6 +2,7 @@
 // RUN: %S/Inputs/to_case.sh %s > %t.ll
 // RUN: %checker %t.ll | FileCheck %s
 // CHECK: {{^}}  skipped: 0 (
+// options: guards=never
 
 #define STRIDE(i, n) long i = THREAD, step = (u32)__nvvm_read_ptx_sreg_ntid_x(); if (i < (n)) do
 #define MIX(x) (x = (x ^ x >> 3) * 77 + 1)

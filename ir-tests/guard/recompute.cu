@@ -31,6 +31,16 @@ KERNEL loaded_place(int *out, const int *in, const int *place, int n) {
   out[row] = 0;
 }
 
+// CHECK-LABEL: @clamped_place(
+// CHECK: {{^}}ptx.leave:
+// CHECK: @llvm.smin.i32
+// CHECK: {{^}}ptx.slow:
+KERNEL clamped_place(int *out, const int *in, int n, int last) {
+  int row = __builtin_elementwise_min(int(TID), last), sum = 0;
+  for (int j = 0; j < n; j++) sum += in[row * n + j];
+  out[row] = sum;
+}
+
 // The batches leave a counter alone, which then follows from their number.
 // CHECK-LABEL: @wide_counter(
 // CHECK: {{^}}ptx.leave:

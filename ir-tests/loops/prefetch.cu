@@ -25,6 +25,15 @@ KERNEL column(int *out, const int *in, int n) {
   out[TID] = sum;
 }
 
+// Each lane would prefetch a line of its own, and with a step of one the same line again and again.
+// CHECK: [[@LINE+4]]:{{.*}} made a fast copy of this loop
+// CHECK-NOT: launches prefetch
+KERNEL view(int *out, const int *in, int n, long pitch, long step) {
+  unsigned sum = 0;
+  for (int j = 0; j < n; j++) sum = sum * 7 + in[TID * pitch + j * step];
+  out[TID] = sum;
+}
+
 // CHECK: [[@LINE+6]]:{{.*}} made a fast copy of this loop
 // CHECK-NOT: launches prefetch
 // PTX-LABEL: .entry column_until(

@@ -66,6 +66,9 @@ pub(crate) struct FastCopy {
     pub versions: Vec<Version>,
     /// Whether a clone of the loop, and not the original, finishes what the batches leave.
     pub wants_remainder_loop: bool,
+    /// Whether llc is kept from adding counters and pointers of its own. They save instructions, and
+    /// take registers: `row_max_odd` has 2.0 with them, and 2.6 without.
+    pub hides_inductions: bool,
     pub bound: Bound,
     /// Whether it is expected to leave its kernel stock's occupancy, or that which `bound` allows.
     pub fits_room: bool,
@@ -247,6 +250,8 @@ impl<'a> Planner<'a> {
             }
             .into());
         }
+        let hides_inductions =
+            self.model.is_cautious() || batches.clone().any(Batch::is_cooperative);
         let added = batches.map(|batch| estimate.added_words(motion, &promoted, batch));
         let bound = self.registers.bound(
             estimate,
@@ -261,6 +266,7 @@ impl<'a> Planner<'a> {
                 && !guard.is_empty()
                 && self.grounds.policy.target.has_warp_masks(),
             wants_remainder_loop: estimate.wants_remainder_loop(motion),
+            hides_inductions,
             licence,
             outline,
             screen,

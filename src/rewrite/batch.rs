@@ -33,6 +33,16 @@ pub struct Frame<'a> {
     pub layout_end: Block,
 }
 
+impl Frame<'_> {
+    /// The next value of a loop's cursor or counter.
+    pub fn stepped(&self, next: Value) -> Value {
+        match self.copy.hides_inductions {
+            true => self.sealer.uncounted(self.builder, next),
+            false => next,
+        }
+    }
+}
+
 pub struct Emitter<'a> {
     pub(super) frame: &'a Frame<'a>,
     /// For each stream in use, its address in the first iteration of this batch.

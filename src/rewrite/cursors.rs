@@ -71,6 +71,9 @@ impl Cursors {
                 self.variables[&index],
                 stream.advance(Position { lane: 0, offset: 0 }, iterations),
             );
+            if stream.is_stationary() {
+                continue;
+            }
             let next = match base.and(frame.units[index]) {
                 Some(unit) => {
                     let rows = builder.binary(Op::Mul, unit, builder.i64(ahead.lane));
@@ -79,7 +82,7 @@ impl Cursors {
                 }
                 None => emitter.pointer(index, ahead),
             };
-            builder.set(variable, next);
+            builder.set(variable, frame.stepped(next));
         }
     }
 }

@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 
 use super::seal::hidden_zero;
 use crate::llvm::{Builder, Op, Value};
-use crate::plan::legality::recipes::Recipe;
+use crate::plan::legality::recipes::{Recipe, is_extremum};
 
 const SPECIAL_REGISTER: &str = "llvm.nvvm.read.ptx.sreg.";
 
@@ -28,7 +28,7 @@ pub(super) fn emit(builder: &Builder, recipe: &Recipe) -> IndexMap<Value, Value>
     };
     let mut made: HashMap<Value, Value> = HashMap::new();
     for &step in &recipe.steps {
-        let copy = if let Some(name) = step.intrinsic() {
+        let copy = if let Some(name) = step.intrinsic().filter(|_| !is_extremum(step)) {
             let text = format!(
                 "mov.u32 $0, %{};",
                 name.trim_start_matches(SPECIAL_REGISTER)
@@ -46,7 +46,8 @@ pub(super) fn emit(builder: &Builder, recipe: &Recipe) -> IndexMap<Value, Value>
     }
     // Not only the values: the guard of a later copy may use any step.
     let steps = recipe.steps.iter();
-    let steps = steps.filter(|step| !step.is_call() || recipe.values.contains(step));
+    let steps = steps
+        .filter(|&&step| !step.is_call() || is_extremum(step) || recipe.values.contains(&step));
     steps.map(|&step| (step, made[&step])).collect()
 }
 

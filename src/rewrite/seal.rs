@@ -89,6 +89,15 @@ impl Sealer {
         builder.cast(Op::BitCast, sealed, ty)
     }
 
+    /// The next value of a loop's variable, such that llc sees no induction. Its strength reduction would
+    /// add counters of its own, and keep each pointer as a base and an offset.
+    pub fn uncounted(&self, builder: &Builder, next: Value) -> Value {
+        match next.ty().is_pointer() {
+            true => builder.offset(next, self.seal(builder, builder.i64(0), Strength::Soft)),
+            false => self.seal(builder, next, Strength::Soft),
+        }
+    }
+
     /// The sealed operand of `original`, whose value here is `value`.
     pub fn operand(
         &self,

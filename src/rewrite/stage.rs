@@ -291,7 +291,7 @@ impl<'a> StageLoop<'_, 'a> {
             builder.get(self.fast.left),
             self.number(self.stage.iterations()),
         );
-        builder.set(self.fast.left, left);
+        builder.set(self.fast.left, self.fast.frame.stepped(left));
         builder.set(self.fast.handover.has_run, builder.boolean(true));
     }
 }

@@ -83,6 +83,7 @@ impl Plan {
             versions: self.versions.iter().map(version).collect(),
             wants_remainder_loop: self.wants_twin,
             bound: self.bound,
+            hides_inductions: false,
             fits_room: true,
             pays,
             lost: Vec::new(),

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::Loss;
+use super::lookahead::{global_loads, is_thin};
 use super::model::Model;
 use crate::analysis::effects::{is_marker, special_register};
 use crate::analysis::pattern::Spread;
@@ -238,12 +239,14 @@ impl<'a> Estimate<'a> {
     }
 
     /// Whether a loop gains from a version for misaligned addresses. Scalar stores along a row leave
-    /// little to gain: `scan_rows` 1.04.
+    /// little to gain, unless it also waits for a column: `scan_rows` 1.04.
     pub fn misaligned_version_pays(self) -> bool {
-        let writes_row = |stream: usize| {
-            self.facts().streams[stream].is_written() && self.subject.is_row_walk(stream)
-        };
-        !self.subject.streams().any(writes_row)
+        let (subject, streams) = (self.subject, &self.facts().streams);
+        let writes_row =
+            |stream: usize| streams[stream].is_written() && subject.is_row_walk(stream);
+        let reads_column =
+            |stream: &Stream| !stream.unit.is_zero() && stream.loads().next().is_some();
+        (!subject.streams().any(writes_row) || streams.iter().any(reads_column))
             && !self.calls_subroutine()
             && self.few_fixed_trips().is_none()
     }
@@ -305,6 +308,11 @@ impl<'a> Estimate<'a> {
         region.has_conditional_blocks() || region.has_inner_turns() || !trips.gates.is_empty()
     }
 
+    pub(super) fn is_thin(self) -> bool {
+        let (memory, region) = (self.subject.memory, &self.facts().region);
+        is_thin(memory, self.model, region, &global_loads(memory, region))
+    }
+
     pub fn loop_pays(self, motion: &Motion, promoted: &Batch, batch: &Batch) -> bool {
         let (work, accesses) = self.work();
         // Where all addresses come from divisions, as in an element-wise kernel that finds its place in a
@@ -333,7 +341,7 @@ impl<'a> Estimate<'a> {
         let overlaps_latency = is_serial
             && (batch.interleave > 1 || self.unrolling() >= self.model.remainder_iterations)
             && loaded_words(motion, batch) > 0
-            && work <= light_work * accesses;
+            && (work <= light_work * accesses || self.is_thin());
         let widens = batch
             .transfers()
             .any(|transfer| transfer.piece.is_wide() && self.is_worth_widening(transfer.stream));

@@ -9,9 +9,9 @@ use super::{Alternative, Loss, Lost};
 use crate::plan::legality::neighbours::VECTOR;
 use crate::plan::limits::{MAX_BATCH_SIZE, MAX_DEPTH};
 use crate::plan::room::Effort;
-use crate::plan::schedule::Stage;
-use crate::plan::schedule::batch::Batch;
+use crate::plan::schedule::batch::Load;
 use crate::plan::schedule::candidates::Candidate;
+use crate::plan::schedule::{Role, Stage};
 use crate::plan::switches::Transform;
 
 impl Estimate<'_> {
@@ -20,6 +20,15 @@ impl Estimate<'_> {
         self.model.switches.allows(Transform::Cooperate)
             && self.model.room.effort < Effort::NoGroups
             && self.walks_rows()
+    }
+
+    /// Whether a stage is a pair of lanes that loads what the warp shares only after its trades. Few
+    /// threads cannot hide that: `matvec_views` has 1.7 with it, and 2.7 without.
+    pub(super) fn needs_many_threads(self, Stage { role, batch, .. }: &Stage) -> bool {
+        let is_late = |load: &Load| batch.after_trades.contains(&load.at.stream);
+        *role == Role::Cooperative(2)
+            && self.model.switches.lanes().is_none()
+            && batch.loads.iter().any(is_late)
     }
 
     fn walks_rows(self) -> bool {
@@ -58,17 +67,8 @@ impl Picker<'_> {
             .map(|stream| facts.streams[stream].stride.constant_term().abs())
             .min();
         let chosen = switches.lanes();
-        let of_size = |lanes: i64| {
-            // The fewest iterations that make a whole number of trades.
-            let least = lanes * VECTOR
-                / (1 << stride.ok_or(Loss::Untradable)?.trailing_zeros()).min(lanes * VECTOR);
-            let candidate = Candidate {
-                interleave: least * (main.interleave / least).max(1),
-                ..main
-            };
-            (candidate.interleave <= MAX_DEPTH)
-                .then_some(())
-                .ok_or(Loss::Large)?;
+        let at_depth = |lanes: i64, least: i64, interleave: i64| {
+            let candidate = Candidate { interleave, ..main };
             let mut stage = layout
                 .cooperative(candidate, lanes)
                 .ok_or(Loss::FewVectors)?;
@@ -76,11 +76,24 @@ impl Picker<'_> {
             if self.is_roomy && !estimate.rereads_rows() {
                 stage.batch.after_trades.clear();
             }
+            let pooled = (interleave == least).then(|| layout.pooled(candidate, lanes));
+            let stage = pooled.flatten().unwrap_or(stage);
             if chosen.is_none() {
-                self.judge(&stage.batch)?;
+                self.judge(&stage)?;
             }
-            let pooled = (candidate.interleave == least).then(|| layout.pooled(candidate, lanes));
-            Ok(pooled.flatten().unwrap_or(stage))
+            Ok(stage)
+        };
+        let of_size = |lanes: i64| {
+            // The fewest iterations that make a whole number of trades.
+            let least = lanes * VECTOR
+                / (1 << stride.ok_or(Loss::Untradable)?.trailing_zeros()).min(lanes * VECTOR);
+            (least <= MAX_DEPTH).then_some(()).ok_or(Loss::Large)?;
+            let trades = (main.interleave / least).max(1);
+            at_depth(lanes, least, least * trades).or_else(|loss| match trades {
+                _ if !self.is_roomy => Err(loss),
+                1 => Err(loss),
+                _ => at_depth(lanes, least, least * (trades / 2)),
+            })
         };
         let sizes = chosen.map_or(vec![4, 2], |lanes| vec![lanes]);
         sizes
@@ -97,14 +110,14 @@ impl Picker<'_> {
             })
     }
 
-    fn judge(self, batch: &Batch) -> Result<(), Loss> {
-        let (facts, mut complete) = (self.estimate.facts(), batch.clone());
+    fn judge(self, stage: &Stage) -> Result<(), Loss> {
+        let (facts, mut complete) = (self.estimate.facts(), stage.batch.clone());
         self.complete(&mut complete);
         let most = facts
             .atoms
             .bounds(&facts.trips.count)
             .map_or(i64::MAX, |(_, most)| most);
-        match batch.interleave {
+        match stage.iterations() {
             count if most < 2 * count => Err(Loss::Short),
             count if count * facts.region.instructions.len() as i64 > MAX_BATCH_SIZE => {
                 Err(Loss::Large)

@@ -26,14 +26,8 @@ pub(crate) fn choose(
     let (memory, region, switches) = (grounds.memory, Rc::new(region), model.switches);
     let is_forced = switches.forces(Transform::Pipeline);
     (switches.allows(Transform::Pipeline) && model.has_full_effort()).then_some(())?;
-    let is_candidate = |at: &Value| {
-        at.op() == Op::Load
-            && memory.is_global(at.operand(0))
-            && !memory.is_constant(at.operand(0))
-            && !region.repeats(at.block())
-    };
-    let candidates = region.instructions.iter().copied().filter(is_candidate);
-    let candidates = Vec::from_iter(candidates.take(model.roomy_batch_words as usize));
+    let mut candidates = global_loads(memory, &region);
+    candidates.truncate(model.roomy_batch_words as usize);
     let mut spare = if is_forced {
         model.roomy_batch_words
     } else {
@@ -74,9 +68,25 @@ pub(crate) fn choose(
     found
 }
 
+/// The loads from global memory that a loop makes once in an iteration, at most.
+pub(super) fn global_loads(memory: &Memory<'_>, region: &Region) -> Vec<Value> {
+    let is_global_load = |at: &Value| {
+        at.op() == Op::Load
+            && memory.is_global(at.operand(0))
+            && !memory.is_constant(at.operand(0))
+            && !region.repeats(at.block())
+    };
+    (region.instructions.iter().copied().filter(is_global_load)).collect()
+}
+
 /// Whether a loop strides by its block's size, and loads only a few bytes for a fair amount of work.
 /// One that only fills shared memory is mostly short.
-fn is_thin(memory: &Memory<'_>, model: &Model, region: &Region, loads: &[Value]) -> bool {
+pub(super) fn is_thin(
+    memory: &Memory<'_>,
+    model: &Model,
+    region: &Region,
+    loads: &[Value],
+) -> bool {
     let is_block_size = |step: Value| {
         let narrower = |at: &Value| matches!(at.op(), Op::ZExt | Op::SExt).then(|| at.operand(0));
         std::iter::successors(Some(step), narrower).any(|at| special_register(at, "ntid").is_some())

@@ -19,6 +19,8 @@ pub(crate) struct Model {
     pub overhead_words: i64,
     /// The same under a bound, with the copies' own addresses and counters among the live words.
     pub least_overhead_words: i64,
+    /// Of the words that a copy frees, those left as slack. With 2, `scan_rows` spills 60 bytes.
+    pub slack_words: i64,
     /// Up to this many live words, the registers of the largest block are enough: in 179 of 180 of those.
     pub modest_words: i64,
     /// A callee's registers add to its caller's: with more, `score_by_call` has 0.72 on short rows.
@@ -107,6 +109,7 @@ impl Model {
         free_registers: 32,
         overhead_words: 8,
         least_overhead_words: 3,
+        slack_words: 4,
         modest_words: 40,
         callee_words: 24,
         subroutine_words: 12,
@@ -181,6 +184,11 @@ impl Model {
     /// Whether to try more than the estimate is sure of, as ptxas will tell if that was too much.
     pub fn is_bold(&self) -> bool {
         self.room.is_measured && self.room.effort == Effort::Full
+    }
+
+    /// Whether ptxas has shown that a bolder candidate does not fit.
+    pub fn is_cautious(&self) -> bool {
+        self.room.effort > Effort::Full
     }
 
     pub fn has_full_effort(&self) -> bool {

@@ -159,7 +159,9 @@ impl<'a> Picker<'a> {
             promoted,
             is_roomy,
             budget: budget.max(registers.spare_words(model)),
-            is_pipelined: model.switches.forces(Transform::Pipeline),
+            is_pipelined: model.switches.forces(Transform::Pipeline)
+                || model.switches.allows(Transform::Pipeline)
+                    && estimate.would_serialize(layout.motion),
         }
     }
 
@@ -179,10 +181,9 @@ impl<'a> Picker<'a> {
     /// Whether a batch stays within the registers that its kernel may take.
     pub fn fits(self, batch: &Batch) -> Result<(), Loss> {
         let estimate = self.estimate;
-        // Only groups of lanes gain enough to spend what is freed. Elsewhere it is slack against spills.
-        let is_group = !batch.trades.is_empty() || batch.pool.is_some();
-        let kept =
-            self.registers.taken(&estimate.facts().region) - self.freed * i64::from(is_group);
+        // Only groups of lanes gain enough to spend all that is freed.
+        let slack = estimate.model.slack_words * i64::from(!batch.is_cooperative());
+        let kept = self.registers.taken(&estimate.facts().region) - (self.freed - slack).max(0);
         let needed = estimate.needed_words(self.layout.motion, kept, self.promoted, batch);
         let allowed = self.registers.room(estimate, self.is_roomy);
         (needed <= allowed)

@@ -43,7 +43,7 @@ impl Estimate<'_> {
     /// Whether other blocks read other addresses of a stream: its start follows each index of the block
     /// that the kernel reads, by more than a remainder. If not, most find it in the caches, and
     /// prefetches only crowd L2.
-    fn is_blocks_own(self, stream: &Stream) -> bool {
+    pub(super) fn is_blocks_own(self, stream: &Stream) -> bool {
         const MAX_FOLLOWED: usize = 256;
         let Subject { memory, facts, .. } = self.subject;
         let is_remainder = |at: Value| match at.op() {
@@ -111,12 +111,16 @@ impl Estimate<'_> {
             .is_none_or(|(_, most)| most > 2 * batches * interleave);
         let is_forced = model.switches.forces(Transform::Prefetch);
         let is_cached = || pattern.is_revisited || !self.is_blocks_own(stream);
-        let waits = pattern.spread != Spread::Bytes(0) && (is_forced || !is_row && !is_cached());
+        // With a line for each lane, prefetches double L1's work: a rotation in place has 1.02, and 1.27 without.
+        let is_shared = matches!(pattern.spread, Spread::Bytes(bytes) if bytes.abs() < CACHE_LINE);
+        let waits = pattern.spread != Spread::Bytes(0)
+            && (is_forced || !is_row && is_shared && !is_cached());
         let is_allowed = policy.hints == Hints::Auto && model.switches.allows(Transform::Prefetch);
         (is_allowed && is_long && waits).then(|| Lead {
             batches,
             spread,
-            most_threads: (!is_forced).then(|| self.small_launch(interleave)),
+            // A thin loop leaves memory idle in every launch: `gate_row_bf16` 1.31, against 1.22.
+            most_threads: (!is_forced && !self.is_thin()).then(|| self.small_launch(interleave)),
         })
     }
 

@@ -62,6 +62,10 @@ impl Registers {
         let (model, memory) = (estimate.model, estimate.subject.memory);
         let registers = match () {
             _ if estimate.is_chosen() => return i64::MAX,
+            // After a spill, smaller groups of lanes are better than none.
+            _ if is_roomy && model.is_cautious() => {
+                return self.roomy_registers(estimate) - 2 * model.overhead_words;
+            }
             _ if is_roomy => self.roomy_registers(estimate),
             _ if memory.launch.is_none() => model.free_registers,
             // What turns out too large is tried again.

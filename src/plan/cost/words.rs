@@ -7,8 +7,10 @@
 use std::collections::HashSet;
 
 use super::estimate::{Estimate, is_division, loaded_words};
+use crate::analysis::pressure;
 use crate::analysis::streams::Stream;
 use crate::llvm::{Op, Value};
+use crate::plan::legality::lanes::Pool;
 use crate::plan::legality::motion::Motion;
 use crate::plan::schedule::batch::{Batch, Load};
 
@@ -25,10 +27,25 @@ impl Estimate<'_> {
         !facts.streams.iter().enumerate().any(writes)
             && facts.loose.iter().all(|at| at.op() == Op::Load)
             && motion.checks.is_empty()
-            && !self.has_branches()
+            && !facts.region.has_conditional_blocks()
+            && facts.trips.gates.is_empty()
             && !self.calls_subroutine()
             && batch.trades.is_empty()
             && !batch.loads.iter().any(|load| load.is_pipelined)
+    }
+
+    /// Whether ptxas would sink each load of a batch behind a conditional load that stays in place, as
+    /// that of an accumulator does. Loads of the batch before are out of its reach: `sum_above` has 2.6
+    /// with a pipeline, and 1.7 without.
+    pub(super) fn would_serialize(self, motion: &Motion) -> bool {
+        let facts = self.facts();
+        let stays = |(index, stream): (usize, &Stream)| {
+            stream.is_stationary() && stream.loads().any(|load| !motion.moves(index, load))
+        };
+        facts.region.has_conditional_blocks()
+            && facts.loose.is_empty()
+            && !facts.streams.iter().any(Stream::is_written)
+            && facts.streams.iter().enumerate().any(stays)
     }
 
     /// The words of one iteration that are computed ahead, and wait for its turn.
@@ -163,6 +180,20 @@ impl Estimate<'_> {
             false => all - (late - 4).max(0),
         };
         let kept: i64 = promoted.loads.iter().map(Load::words).sum();
-        taken + kept + at_once + self.bookkeeping(motion, batch)
+        let pooled = (batch.pool.as_ref()).map_or(0, |pool| self.for_others(pool, kept, batch));
+        taken + kept + at_once + pooled + self.bookkeeping(motion, batch)
+    }
+
+    /// What a lane keeps for the other owners in a pool: their loads and fixed values, the way to each
+    /// row, and each owner's address for every load but the first.
+    fn for_others(self, pool: &Pool, promoted: i64, batch: &Batch) -> i64 {
+        let module = self.subject.memory.function.module();
+        let is_own = |load: &&Load| !self.facts().is_same_in_all_lanes(load.at.stream);
+        let own = || batch.loads.iter().filter(is_own);
+        let loaded: i64 = own().map(Load::words).sum();
+        let fixed = pool.fixed.iter().map(|&it| pressure::words(module, it));
+        let addresses = ADDRESS * own().skip(1).count() as i64;
+        let for_each = promoted + i64::from(fixed.sum::<u32>()) + 1 + addresses;
+        (pool.lanes - 1) * loaded + pool.lanes * for_each
     }
 }

@@ -67,6 +67,8 @@ pub(crate) fn may_trade(
 /// An element-wise body.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Pool {
+    /// The size of a group.
+    pub lanes: i64,
     /// Its loads, its stores, and what lies between.
     pub work: HashSet<Value>,
     /// The values from before the loop that this takes, and that may differ between lanes.
@@ -96,7 +98,12 @@ fn is_whole_words(memory: &Memory<'_>, value: Value) -> bool {
 }
 
 /// The pool of a loop, all of whose moving streams must also be tradable.
-pub(crate) fn pool(memory: &Memory<'_>, facts: &Facts, motion: &Motion) -> Option<Pool> {
+pub(crate) fn pool(
+    memory: &Memory<'_>,
+    facts: &Facts,
+    motion: &Motion,
+    lanes: i64,
+) -> Option<Pool> {
     let (region, cycle) = (&facts.region, facts.region.cycle?);
     let is_element_wise = |(index, stream): (usize, &Stream)| {
         let (low, high) = stream.extent();
@@ -164,6 +171,7 @@ pub(crate) fn pool(memory: &Memory<'_>, facts: &Facts, motion: &Motion) -> Optio
     let is_counted =
         counters.needed.is_empty() && !counters.values.iter().any(|&at| is_fusable(at));
     (is_counted && !work.is_empty()).then_some(Pool {
+        lanes,
         work,
         fixed,
         counters: counters.values,

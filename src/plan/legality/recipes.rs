@@ -59,8 +59,14 @@ fn is_arithmetic(memory: &Memory<'_>, at: Value) -> bool {
         | Select => at.ty().integer_bits().is_some(),
         // A phi of addresses within a parameter or a local variable would keep it in memory.
         Gep | AddrSpaceCast => at.ty().is_pointer() && memory.is_global(at),
-        _ => false,
+        _ => is_extremum(at),
     }
+}
+
+/// Whether it is the least or the greatest of two integers.
+pub(crate) fn is_extremum(at: Value) -> bool {
+    let names = ["llvm.smin.i", "llvm.smax.i", "llvm.umin.i", "llvm.umax.i"];
+    (at.intrinsic()).is_some_and(|name| names.iter().any(|start| name.starts_with(start)))
 }
 
 fn gather(memory: &Memory<'_>, value: Value, depth: usize, steps: &mut IndexSet<Value>) -> bool {

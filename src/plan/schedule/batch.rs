@@ -212,6 +212,11 @@ pub(crate) fn issue_order(facts: &Facts, loads: &[Load]) -> Vec<usize> {
 }
 
 impl Batch {
+    /// Whether groups of lanes run it together.
+    pub fn is_cooperative(&self) -> bool {
+        !self.trades.is_empty() || self.pool.is_some()
+    }
+
     /// A batch of the streams that have a manner. Those of `tagged` are invariant under the guard.
     pub fn new(
         module: Module,

@@ -226,7 +226,7 @@ impl Layout<'_> {
         };
         (batch.is_all_vectors() && batch.transfers().all(|at| may_trade(&at.stream)))
             .then_some(())?;
-        batch.pool = Some(lanes::pool(memory, facts, self.motion)?);
+        batch.pool = Some(lanes::pool(memory, facts, self.motion, lanes)?);
         Some(Stage {
             role: Role::Cooperative(lanes),
             reserve: 0,

@@ -172,18 +172,17 @@ impl Checker<'_> {
                 copy.tagged[at.stream],
             )
         };
-        let is_allowed = || {
-            matches!(
-                self.stages.last().map(|stage| stage.role),
-                Some(Role::Cooperative(2 | 4 | lanes::MAX_LANES))
-            ) && batch.pool == lanes::pool(memory, copy.facts(), copy.motion())
+        let is_allowed = |pool: &lanes::Pool| {
+            self.stages.last().map(|stage| stage.role) == Some(Role::Cooperative(pool.lanes))
+                && matches!(pool.lanes, 2 | 4 | lanes::MAX_LANES)
+                && batch.pool == lanes::pool(memory, copy.facts(), copy.motion(), pool.lanes)
                 && batch.is_all_vectors()
                 && batch.transfers().all(may_trade)
                 && batch.trades.is_empty()
                 && batch.prefetches.is_empty()
         };
         require(
-            batch.pool.is_none() || is_allowed(),
+            batch.pool.as_ref().is_none_or(is_allowed),
             "lanes pool work that is not element-wise",
         )
     }

@@ -123,7 +123,7 @@ pub(crate) fn blocks_between(memory: &Memory<'_>, entry: Block, ends: &[Block]) 
         }
     }
     let mut blocks = Vec::from_iter(found);
-    blocks.sort_by_key(|&block| memory.flow.position(block));
+    blocks.sort_by_cached_key(|&block| memory.flow.position(block));
     blocks
 }
 
