@@ -57,3 +57,41 @@ KERNEL another_stored(float *out, float *all, const float *a, float p, float q, 
   }
   out[TID] = s;
 }
+
+template <int N> __device__ __attribute__((always_inline)) float stirred(float x) {
+  unsigned bits = __builtin_bit_cast(unsigned, x);
+#pragma unroll
+  for (int k = 0; k < N; k++) bits = (bits ^ bits >> 3) * 77 + 1;
+  return bits;
+}
+
+// The load is farther from the quotient than the analysis follows.
+// CHECK-NEXT: :[[@LINE+1]]:{{.*}} left the function alone
+KERNEL same_by_a_long_way(float *a, const float *b, float p, int n) {
+  for (int j = 0; j < n; j++) ROW[j] += OVER(p, stirred<70>(b[TID]));
+}
+
+// CHECK-NEXT: :[[@LINE+1]]:{{.*}} left the function alone
+KERNEL long_work_before_a_branch(float *__restrict__ out, float *__restrict__ log, const float *a, const float *b, int n) {
+  float s = 0;
+  for (int j = 0; j < n; j++) {
+    s = stirred<70>(s + OVER(b[j], ROW[j]));
+    if (b[j] > 0) log[TID * size_t(n) + j] = ROW[j];
+  }
+  out[TID] = s;
+}
+
+// Once the loads merge, ptxas may take the quotient of the first block for the second.
+// CHECK-NEXT: :[[@LINE+1]]:{{.*}} left the function alone
+KERNEL quotient_before_a_branch(float *out, float *log, const float *a, const float *b, float p, int n) {
+  out[TID] = OVER(b[TID], p) + 1;
+  if (n > 3) log[TID] = OVER(b[TID], p) + 2;
+  for (int j = 0; j < n; j++) log[TID * size_t(n) + j] = ROW[j];
+}
+
+// CHECK-NEXT: made a fast copy
+KERNEL another_before_a_branch(float *out, float *log, const float *a, const float *b, float p, float q, int n) {
+  out[TID] = OVER(b[TID], q) + 1;
+  if (n > 3) log[TID] = OVER(b[TID], p) + 2;
+  for (int j = 0; j < n; j++) log[TID * size_t(n) + j] = ROW[j];
+}

@@ -27,6 +27,7 @@ pub mod streams;
 pub mod summary;
 pub(crate) mod typical;
 mod waiting;
+pub(crate) mod walk;
 
 #[cfg(test)]
 mod poly_tests;

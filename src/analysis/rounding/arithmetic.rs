@@ -4,10 +4,8 @@
 use indexmap::IndexSet;
 
 use crate::analysis::assembly::statements;
+use crate::analysis::walk::{MAX_FOLLOWED, sources, walk};
 use crate::llvm::{FastMath, Op, Value};
-
-/// Bits that pass through more instructions than this are taken to be computed with.
-pub(super) const MAX_FOLLOWED: usize = 256;
 
 /// Whether a call is assembly with one of these operations on floats, in no stated rounding mode.
 fn has_unrounded(call: Value, names: &[&str]) -> bool {
@@ -97,20 +95,10 @@ pub(crate) fn share_block(product: Value, sum: Value) -> bool {
 /// Whether llc may push a `freeze` of `value` back to a sum. While the sum's operands are frozen, it
 /// fuses whichever it happens to thaw first.
 pub(crate) fn follows_sum(value: Value) -> bool {
-    let (mut sources, mut next) = (IndexSet::from([value]), 0);
-    while let Some(&source) = sources.get_index(next) {
-        next += 1;
-        match source.op() {
-            _ if next > MAX_FOLLOWED => return true,
-            Op::FAdd | Op::FSub => return true,
-            Op::Phi | Op::Load => {}
-            _ if source.is_instruction() && source.assembly().is_none() => {
-                sources.extend(source.operands())
-            }
-            _ => {}
-        }
-    }
-    false
+    let is_passed = |at: Value| {
+        at.is_instruction() && !matches!(at.op(), Op::Phi | Op::Load) && at.assembly().is_none()
+    };
+    sources([value], is_passed).any(|at| at.is_none_or(|at| matches!(at.op(), Op::FAdd | Op::FSub)))
 }
 
 /// A division that llc turns into a product if another in its block has the same divisor.
@@ -181,21 +169,23 @@ pub(super) enum Origin {
 /// `resolved` gives the input of each phi that is to be looked through.
 pub(super) fn origin(value: Value, resolved: impl Fn(Value) -> Option<Value>) -> Origin {
     // The flag is set for as long as no other bits have been mixed in.
-    let (mut sources, mut found) = (IndexSet::from([(value, true)]), Origin::Opaque);
-    let mut next = 0;
-    while let Some(&(source, is_whole)) = sources.get_index(next) {
-        next += 1;
-        // llc's flags can make any division approximate.
-        if is_product(source) || source.op() == Op::FDiv || sources.len() > MAX_FOLLOWED {
-            return Origin::Product;
+    let inputs = |(source, is_whole): (Value, bool)| match resolved(source) {
+        Some(input) => vec![(input, is_whole)],
+        None if source.is_instruction() && is_transparent(source) => {
+            let is_whole = is_whole && source.operand_count() == 1;
+            source.operands().map(|each| (each, is_whole)).collect()
         }
+        None => Vec::new(),
+    };
+    let mut found = Origin::Opaque;
+    for source in walk([(value, true)], inputs) {
+        // llc's flags can make any division approximate.
+        let is_other = |&(at, _): &(Value, bool)| !is_product(at) && at.op() != Op::FDiv;
+        let Some((source, is_whole)) = source.filter(is_other) else {
+            return Origin::Product;
+        };
         if source.is_constant() && is_whole && !source.is_undefined() {
             found = Origin::Constant;
-        } else if let Some(input) = resolved(source) {
-            sources.insert((input, is_whole));
-        } else if source.is_instruction() && is_transparent(source) {
-            let is_whole = is_whole && source.operand_count() == 1;
-            sources.extend(source.operands().map(|operand| (operand, is_whole)));
         }
     }
     found

@@ -1,27 +1,19 @@
 //! Finds arithmetic that the back end fuses or not by what else is in the function, so that no seal
 //! can keep its choice.
 
-use indexmap::IndexSet;
-
-use super::arithmetic::{MAX_FOLLOWED, consumers, is_product, may_be_sum};
+use super::arithmetic::{consumers, is_product, may_be_sum};
 use super::{Fusions, unsealed};
 use crate::analysis::aliasing::Memory;
+use crate::analysis::walk::walk;
 use crate::llvm::{Op, Value};
 
-/// The first sum that `value` reaches, also through selects.
-fn sum_after(value: Value) -> Option<Value> {
-    let (mut carriers, mut next) = (IndexSet::from([value]), 0);
-    while let Some(&carrier) = carriers.get_index(next) {
-        next += 1;
-        for (user, _) in consumers(carrier, false) {
-            match user.op() {
-                Op::Select if next < MAX_FOLLOWED => _ = carriers.insert(user),
-                op if op == Op::Select || may_be_sum(user) => return Some(user),
-                _ => {}
-            }
-        }
-    }
-    None
+/// The first sum that a select reaches, also through others. If they are too many, it stands in for one.
+fn sum_after(select: Value) -> Option<Value> {
+    let users = |at: Value| consumers(at, false).into_iter().map(|(user, _)| user);
+    let selects = |at: Value| users(at).filter(|user| user.op() == Op::Select);
+    walk([select], selects).find_map(|carrier| {
+        carrier.map_or(Some(select), |at| users(at).find(|&user| may_be_sum(user)))
+    })
 }
 
 /// llc turns `c ? a*x : a*y` into `a * (c ? x : y)`, which can be fused, once each product is down to

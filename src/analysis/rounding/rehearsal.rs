@@ -5,16 +5,14 @@
 //! they do. So the same passes run here on a clone, before and after a function is changed. Each
 //! sum is marked with how it ends up in stock, and each of its copies must end up alike.
 
-use std::collections::HashMap;
-
-use indexmap::IndexSet;
+use std::collections::{HashMap, HashSet};
 
 use super::HIDDEN_ZERO;
 use super::arithmetic::{
-    MAX_FOLLOWED, consumers, is_product, is_sum, is_transparent, may_be_sum, reaches_ptxas,
-    share_block,
+    consumers, is_product, is_sum, is_transparent, may_be_sum, reaches_ptxas, share_block,
 };
-use crate::llvm::{Analyses, Flag, Function, MAJOR, Op, Value, Workspace};
+use crate::analysis::walk::sources;
+use crate::llvm::{Analyses, Block, Flag, Function, MAJOR, Op, Value, Workspace};
 
 /// The metadata that holds a sum's `Outcome`s in stock.
 pub(crate) const IN_STOCK: &str = "ptx.rounding";
@@ -45,6 +43,7 @@ struct Judge<'a> {
     analyses: &'a Analyses<'a>,
     /// For each product, whether ptxas will see only sums use it.
     is_only_summed: HashMap<Value, bool>,
+    sinkable: HashMap<Block, HashSet<Value>>,
 }
 
 fn is_hard_seal(value: Value) -> bool {
@@ -62,43 +61,29 @@ fn is_hard_seal(value: Value) -> bool {
     value.op() == Op::Or && value.operands().any(is_hidden_zero)
 }
 
-/// The products whose bits ptxas can follow into `operand`.
-fn visible_products(operand: Value) -> Vec<Value> {
-    let (mut sources, mut next) = (IndexSet::from([operand]), 0);
-    while let Some(&source) = sources.get_index(next).filter(|_| next < MAX_FOLLOWED) {
-        next += 1;
-        if source.is_instruction() && is_transparent(source) && !is_hard_seal(source) {
-            sources.extend(source.operands());
-        }
-    }
-    sources
-        .into_iter()
-        .filter(|&each| is_product(each))
-        .collect()
+/// The products whose bits ptxas can follow into `operand`; `None` if they come by too long a way.
+fn visible_products(operand: Value) -> Option<Vec<Value>> {
+    let is_passed = |at: Value| at.is_instruction() && is_transparent(at) && !is_hard_seal(at);
+    (sources([operand], is_passed).filter(|at| at.is_none_or(is_product))).collect()
 }
 
-/// Whether nothing in its block needs a sum. llc may then sink it to a later one, and by its estimate of
+/// The instructions that only later blocks need. llc may sink such a sum, and by its estimate of
 /// registers leave the product behind, out of ptxas's reach.
-fn may_sink(sum: Value) -> bool {
-    let block = sum.block();
-    let (mut carriers, mut next) = (IndexSet::from([sum]), 0);
-    while let Some(&carrier) = carriers.get_index(next).filter(|_| next < MAX_FOLLOWED) {
-        next += 1;
-        let is_handed_on =
-            |phi: Value| phi.op() == Op::Phi && phi.incoming_from(block) == Some(carrier);
-        if carrier.has(Flag::Writes)
-            || carrier.is_terminator()
-            || carrier.has(Flag::Convergent)
-            || carrier.users().any(is_handed_on)
-        {
-            return false;
+fn sinkable(block: Block) -> HashSet<Value> {
+    let (mut needed, mut found) = (HashSet::new(), HashSet::new());
+    for at in Vec::from_iter(block.instructions()).into_iter().rev() {
+        let needs = |user: Value| match user.op() {
+            Op::Phi => user.incoming_from(block) == Some(at),
+            _ => needed.contains(&user),
+        };
+        let stays = at.has(Flag::Writes) || at.is_terminator() || at.has(Flag::Convergent);
+        if stays || at.users().any(needs) {
+            needed.insert(at);
+        } else if (at.users()).any(|user| user.block() != block || found.contains(&user)) {
+            found.insert(at);
         }
-        carriers
-            .extend((carrier.users()).filter(|user| user.block() == block && user.op() != Op::Phi));
     }
-    carriers
-        .iter()
-        .any(|carrier| carrier.users().any(|user| user.block() != block))
+    found
 }
 
 impl Judge<'_> {
@@ -139,6 +124,11 @@ impl Judge<'_> {
         found
     }
 
+    fn may_sink(&mut self, sum: Value) -> bool {
+        let of_block = self.sinkable.entry(sum.block());
+        (of_block.or_insert_with_key(|&block| sinkable(block))).contains(&sum)
+    }
+
     fn by_llc(&self, sum: Value) -> Option<Outcome> {
         let is_fetched = |product: Value| {
             MAJOR >= 22
@@ -175,12 +165,15 @@ impl Judge<'_> {
         }
         let mut open = Vec::new();
         for (index, operand) in sum.operands().enumerate() {
-            for product in visible_products(operand) {
+            let Some(products) = visible_products(operand) else {
+                return Outcome::Mixed;
+            };
+            for product in products {
                 let entry = (index, share_block(product, sum));
                 if !self.is_only_summed(product) {
                     continue;
                 }
-                if entry.1 && reaches_ptxas(product) && may_sink(sum) {
+                if entry.1 && reaches_ptxas(product) && self.may_sink(sum) {
                     return Outcome::Mixed;
                 }
                 open.extend((!open.contains(&entry)).then_some(entry));
@@ -191,18 +184,13 @@ impl Judge<'_> {
 
     /// Of what the passes left in the place of a sum: a sum, a phi of several, or a simpler value.
     fn of_remains(&mut self, remains: Value) -> Outcome {
-        let (mut sources, mut next) = (IndexSet::from([remains]), 0);
         let mut found = None;
-        while let Some(&source) = sources.get_index(next) {
-            next += 1;
-            let outcome = match source.op() {
-                _ if next > MAX_FOLLOWED => Outcome::Mixed,
-                Op::Phi => {
-                    sources.extend(source.operands());
-                    continue;
-                }
-                _ if is_sum(source) => self.of_sum(source),
-                _ => Outcome::Open(Vec::new()),
+        for source in sources([remains], |at| at.op() == Op::Phi) {
+            let outcome = match source {
+                None => Outcome::Mixed,
+                Some(at) if at.op() == Op::Phi => continue,
+                Some(at) if is_sum(at) => self.of_sum(at),
+                Some(_) => Outcome::Open(Vec::new()),
             };
             if *found.get_or_insert_with(|| outcome.clone()) != outcome {
                 return Outcome::Mixed;
@@ -222,6 +210,7 @@ pub(crate) fn outcomes(workspace: &Workspace, function: Function) -> Vec<(Value,
         let mut judge = Judge {
             analyses,
             is_only_summed: HashMap::new(),
+            sinkable: HashMap::new(),
         };
         let outcome = |remains: Option<Value>| Some(judge.of_remains(remains?));
         remains.into_iter().map(outcome).collect::<Vec<_>>()

@@ -8,26 +8,27 @@ use std::collections::HashMap;
 use indexmap::IndexSet;
 
 use super::Fusions;
-use super::arithmetic::{MAX_FOLLOWED, consumers, is_product, may_be_sum};
+use super::arithmetic::{consumers, is_product, may_be_sum};
 use crate::analysis::aliasing::Memory;
 use crate::analysis::fixed::MAX_DEPTH;
+use crate::analysis::walk::sources;
 use crate::llvm::{Flag, Op, Value};
 
-/// Whether a product has a load in its loop, and would be the same in each iteration but for the stores.
+/// Whether a product may have a load in its loop, and be the same in each iteration but for the stores.
 fn is_reloaded_invariant(memory: &Memory<'_>, product: Value) -> bool {
     let Some(of) = memory.analyses.loop_of(product.block()) else {
         return false;
     };
-    let (mut sources, mut next) = (IndexSet::from([product]), 0);
-    while let Some(&source) = sources.get_index(next) {
-        next += 1;
-        if next > MAX_FOLLOWED || source.op() == Op::Phi || source.has(Flag::Writes) {
-            return false;
+    let is_inside = |at: Value| at.is_instruction() && of.contains(at.block());
+    let mut may_load = false;
+    for source in sources([product], is_inside) {
+        match source {
+            Some(at) if !is_inside(at) => {}
+            Some(at) if at.op() == Op::Phi || at.has(Flag::Writes) => return false,
+            _ => may_load |= source.is_none_or(|at| at.op() == Op::Load),
         }
-        let is_inside = |at: &Value| at.is_instruction() && of.contains(at.block());
-        sources.extend(source.operands().filter(is_inside));
     }
-    sources.iter().any(|source| source.op() == Op::Load)
+    may_load
 }
 
 /// Numbers values by how they are computed, whichever iteration or element they come from.

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use indexmap::IndexSet;
-
 use super::estimate::Estimate;
 use super::model::Model;
 use crate::analysis::effects::special_register;
 use crate::analysis::pattern::Spread;
 use crate::analysis::streams::Stream;
+use crate::analysis::walk::sources;
 use crate::llvm::{Op, Value};
 use crate::options::Hints;
 use crate::plan::legality::lanes::WARP;
@@ -44,7 +43,6 @@ impl Estimate<'_> {
     /// that the kernel reads, by more than a remainder. If not, most find it in the caches, and
     /// prefetches only crowd L2.
     pub(super) fn is_blocks_own(self, stream: &Stream) -> bool {
-        const MAX_FOLLOWED: usize = 256;
         let Subject { memory, facts, .. } = self.subject;
         let is_remainder = |at: Value| match at.op() {
             Op::Sub if at.operand(1).op() == Op::Mul => {
@@ -55,23 +53,12 @@ impl Estimate<'_> {
             }
             op => matches!(op, Op::URem | Op::SRem),
         };
-        let mut sources: IndexSet<Value> = stream
-            .start
-            .atoms()
-            .filter_map(|id| facts.atoms.value(id))
-            .collect();
-        for next in 0..MAX_FOLLOWED {
-            if let Some(&at) = sources
-                .get_index(next)
-                .filter(|at| at.is_instruction() && !is_remainder(**at))
-            {
-                sources.extend(at.operands());
-            }
-        }
+        let starts = stream.start.atoms().filter_map(|id| facts.atoms.value(id));
+        let sources = sources(starts, |at| at.is_instruction() && !is_remainder(at));
         let axes = |values: &mut dyn Iterator<Item = Value>| {
             BTreeSet::from_iter(values.filter_map(|at| special_register(at, "ctaid")))
         };
-        axes(&mut memory.flow.instructions()) == axes(&mut sources.into_iter())
+        axes(&mut memory.flow.instructions()) == axes(&mut sources.flatten())
     }
 
     /// How a small launch prefetches a stream, if it would wait for it. That is so for a column, of which
