@@ -35,8 +35,16 @@ const WINDOW: &str = "br label %outer
       br i1 %i.more, label %outer, label %done
     done:";
 
+/// What follows the nest, and must not become part of it.
+const AFTER: &str = "fence seq_cst
+    br label %stores
+    stores:
+      store i32 0, ptr %c
+      br label %end
+    end:";
+
 fn verdict(tamper: fn(&mut Nest)) -> Result<(), &'static str> {
-    with_planner(WINDOW, "", |planner| {
+    with_planner(&format!("{WINDOW}\n{AFTER}"), "", |planner| {
         let memory = planner.grounds.memory;
         let addresses = &Addresses::find(memory);
         let search = Search {
@@ -67,5 +75,44 @@ fn each_part_is_needed() {
     assert_eq!(
         verdict(|nest| _ = nest.blocks.remove(0)),
         Err("a nest has a second entry")
+    );
+}
+
+#[test]
+fn addresses_are_known_on_entry() {
+    assert_eq!(
+        verdict(|nest| nest.accumulators[0].extent = nest.checks[0].extent.clone()),
+        Err("an accumulator may move")
+    );
+    let halves_the_index = |nest: &mut Nest| {
+        let check = &mut nest.checks[0];
+        check.index = Some((check.extent.start.atoms().last().unwrap(), 2));
+    };
+    assert_eq!(
+        verdict(halves_the_index),
+        Err("an address moves with more than its index")
+    );
+}
+
+#[test]
+fn a_nest_takes_in_no_fence_and_no_other_store() {
+    fn extend(nest: &mut Nest, count: usize) {
+        for _ in 0..count {
+            let mut next = nest.blocks.last().unwrap().successors().into_iter();
+            let exit = next.find(|block| !nest.blocks.contains(block));
+            nest.blocks.push(exit.unwrap());
+        }
+    }
+    assert_eq!(
+        verdict(|nest| extend(nest, 1)),
+        Err("an instruction must not be passed")
+    );
+    let stores_first = |nest: &mut Nest| {
+        extend(nest, 2);
+        nest.blocks.reverse()
+    };
+    assert_eq!(
+        verdict(stores_first),
+        Err("a nest may be run again after it has written")
     );
 }

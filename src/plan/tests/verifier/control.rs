@@ -1,7 +1,9 @@
 //! Breaks the plans of loops with exits on loaded data, cold paths, gathers and barriers.
 
+use std::rc::Rc;
+
 use super::{COPY, GATHER, ROWS, check_with, counted, first_load, rows, stage, with_choices};
-use crate::llvm::{Op, Value};
+use crate::llvm::{Flag, Op, Value};
 use crate::plan::function::FunctionPlan;
 use crate::plan::legality::facts::Facts;
 use crate::plan::legality::guard::Guard;
@@ -203,4 +205,18 @@ fn a_load_goes_an_iteration_early_only_if_nothing_may_write_it() {
             );
         },
     )
+}
+
+#[test]
+fn a_copy_holds_no_shuffle() {
+    let after = "%other = call i32 @llvm.nvvm.shfl.sync.bfly.i32(i32 -1, i32 %i, i32 1, i32 31)";
+    check_with(
+        Switches::UNSET,
+        &(rows(COPY) + after),
+        &[("an instruction must not be copied or passed", |copy| {
+            let region = Rc::make_mut(&mut copy.licence.facts.region);
+            let mut all = region.instructions[0].function().instructions();
+            (region.instructions).push(all.find(|at| at.has(Flag::Convergent)).unwrap())
+        })],
+    );
 }

@@ -195,6 +195,10 @@ fn a_tag_needs_its_tests() {
     check(
         &rows(SUM),
         &[
+            ("the guard loads a value that may change", |copy| {
+                let accumulator = copy.facts().streams[1].first();
+                copy.licence.facts.presumed.push(accumulator)
+            }),
             ("a tag is not guarded", |copy| copy.tagged.fill(true)),
             ("a load has the wrong tag", |copy| copy.tagged.fill(false)),
             ("a load has the wrong tag", |copy| {
@@ -215,6 +219,9 @@ fn windows_stay_inside_the_loop() {
         &[
             (RULE, |copy| _ = copy.versions[1].stages.remove(0)),
             (RULE, |copy| stage(copy, 1, 1).reserve -= 1),
+            ("a realigned stream has gaps or stores", |copy| {
+                copy.licence.facts.streams[0].accesses[0].size = 2
+            }),
         ],
     );
 }
@@ -301,6 +308,15 @@ fn tags_and_merges_need_their_proofs() {
             verify::tags(memory, policy, invariance, &plan),
             Err(Violation("a tag has no proof"))
         );
+
+        let again = plan.merges.remove(0);
+        plan.add_merges(memory, policy);
+        plan.merges.push(again);
+        assert_eq!(
+            verify::merges(memory, &plan),
+            Err(Violation("an access is merged twice"))
+        );
+        plan.merges.pop();
 
         plan.merges[0].marking = Marking::Invariant;
         assert_eq!(
