@@ -5,7 +5,6 @@ use crate::plan::legality::hints::Hint;
 use crate::plan::legality::neighbours::VECTOR;
 use crate::plan::schedule::batch::Batch;
 use crate::plan::schedule::outline::Subject;
-use crate::plan::schedule::trades::Trade;
 use crate::plan::schedule::{Role, Stage, Version};
 
 impl Estimate<'_> {
@@ -67,17 +66,9 @@ impl Estimate<'_> {
             .iter()
             .position(is_long)
             .expect("a version has a main stage");
-        let (first, plain) = (&version.stages[index], version.main());
-        // What runs before a group must leave its rows aligned.
-        let may_lead = version.stages[plain].iterations() % first.iterations() == 0;
-        // Rows that blocks share say nothing of the threads: `gram` has 2.9 with pairs, and 2.2 without.
-        let is_own = |trade: &Trade| self.is_blocks_own(&self.facts().streams[trade.stream]);
-        let has_few_threads = first.batch.trades.iter().all(is_own) && !is_roomy;
-        let pattern = match self.needs_many_threads(first) && has_few_threads && may_lead {
-            true => plain,
-            false => index,
-        };
-        let main = &mut version.stages[pattern];
+        let (stages, plain) = (&version.stages, version.main());
+        let is_alone = !is_roomy && self.walks_long_rows_alone(&stages[index], &stages[plain]);
+        let main = &mut version.stages[if is_alone { plain } else { index }];
         let mut batch = main.batch.clone();
         self.hint_with(&mut batch, self.model.long_l2_prefetch_bytes);
         let differs = (batch.loads.iter().zip(&main.batch.loads)).any(|(a, b)| a.hint != b.hint);

@@ -11,6 +11,7 @@ use crate::plan::limits::{MAX_BATCH_SIZE, MAX_DEPTH};
 use crate::plan::room::Effort;
 use crate::plan::schedule::batch::Load;
 use crate::plan::schedule::candidates::Candidate;
+use crate::plan::schedule::trades::Trade;
 use crate::plan::schedule::{Role, Stage};
 use crate::plan::switches::Transform;
 
@@ -22,13 +23,19 @@ impl Estimate<'_> {
             && self.walks_rows()
     }
 
-    /// Whether a stage is a pair of lanes that loads what the warp shares only after its trades. Few
-    /// threads cannot hide that: `matvec_views` has 1.7 with it, and 2.7 without.
-    pub(super) fn needs_many_threads(self, Stage { role, batch, .. }: &Stage) -> bool {
-        let is_late = |load: &Load| batch.after_trades.contains(&load.at.stream);
-        *role == Role::Cooperative(2)
+    /// Whether long rows should be left to each lane's own batches, which `main` holds, and not to `group`.
+    /// Few threads cannot hide a pair of lanes that loads what the warp shares only after its trades:
+    /// `matvec_views` has 1.7 with it, and 2.7 without.
+    pub(super) fn walks_long_rows_alone(self, group: &Stage, main: &Stage) -> bool {
+        let is_late = |load: &Load| group.batch.after_trades.contains(&load.at.stream);
+        // Rows that blocks share say nothing of the threads: `gram` has 2.9 with pairs, and 2.2 without.
+        let is_own = |trade: &Trade| self.is_blocks_own(&self.facts().streams[trade.stream]);
+        group.role == Role::Cooperative(2)
             && self.model.switches.lanes().is_none()
-            && batch.loads.iter().any(is_late)
+            && group.batch.loads.iter().any(is_late)
+            && group.batch.trades.iter().all(is_own)
+            // What runs before a group must leave its rows aligned.
+            && main.iterations() % group.iterations() == 0
     }
 
     fn walks_rows(self) -> bool {
@@ -89,10 +96,11 @@ impl Picker<'_> {
                 / (1 << stride.ok_or(Loss::Untradable)?.trailing_zeros()).min(lanes * VECTOR);
             (least <= MAX_DEPTH).then_some(()).ok_or(Loss::Large)?;
             let trades = (main.interleave / least).max(1);
-            at_depth(lanes, least, least * trades).or_else(|loss| match trades {
-                _ if !self.is_roomy => Err(loss),
-                1 => Err(loss),
-                _ => at_depth(lanes, least, least * (trades / 2)),
+            at_depth(lanes, least, least * trades).or_else(|loss| {
+                match self.is_roomy && trades > 1 {
+                    true => at_depth(lanes, least, least * (trades / 2)),
+                    false => Err(loss),
+                }
             })
         };
         let sizes = chosen.map_or(vec![4, 2], |lanes| vec![lanes]);
