@@ -29,6 +29,10 @@ pub(crate) enum Transform {
     LocalArrays,
     /// Computes indices and addresses again after a loop's copy, which so has their registers.
     Recompute,
+    /// Compares two columns of one matrix within a row.
+    Columns,
+    /// Keeps llc from giving a loop's copy counters and pointers of its own.
+    HideInductions,
 }
 
 /// Each transform's key in a plan file. `lanes` sets `Cooperate`.
@@ -45,6 +49,8 @@ const KEYS: &[(&str, Transform)] = &[
     ("forwarding", Transform::Forwarding),
     ("local_arrays", Transform::LocalArrays),
     ("recompute", Transform::Recompute),
+    ("columns", Transform::Columns),
+    ("hide_inductions", Transform::HideInductions),
 ];
 pub(crate) const LANES: &str = "lanes";
 
@@ -116,6 +122,11 @@ impl Switches {
 
     pub fn forces(&self, transform: Transform) -> bool {
         self.on & transform.bit() != 0
+    }
+
+    /// The plan's choice, or else the cost model's.
+    pub fn takes(&self, transform: Transform, pays: impl FnOnce() -> bool) -> bool {
+        self.forces(transform) || self.allows(transform) && pays()
     }
 
     /// As the lines of a plan file.

@@ -20,6 +20,7 @@ use super::schedule::batch::Batch;
 use super::schedule::layout::Layout;
 use super::schedule::outline::{Outline, Subject};
 use super::schedule::wishes::{self, Hoist};
+use super::switches::Transform;
 use crate::analysis::poly::Poly;
 use crate::analysis::region::Region;
 use crate::llvm::Value;
@@ -250,8 +251,9 @@ impl<'a> Planner<'a> {
             }
             .into());
         }
-        let hides_inductions =
-            self.model.is_cautious() || batches.clone().any(Batch::is_cooperative);
+        let hides_inductions = self.model.switches.takes(Transform::HideInductions, || {
+            self.model.is_cautious() || batches.clone().any(Batch::is_cooperative)
+        });
         let added = batches.map(|batch| estimate.added_words(motion, &promoted, batch));
         let bound = self.registers.bound(
             estimate,

@@ -159,9 +159,9 @@ impl<'a> Picker<'a> {
             promoted,
             is_roomy,
             budget: budget.max(registers.spare_words(model)),
-            is_pipelined: model.switches.forces(Transform::Pipeline)
-                || model.switches.allows(Transform::Pipeline)
-                    && estimate.would_serialize(layout.motion),
+            is_pipelined: (model.switches).takes(Transform::Pipeline, || {
+                estimate.would_serialize(layout.motion)
+            }),
         }
     }
 

@@ -14,7 +14,7 @@ use crate::analysis::streams::MAX_DISTANCE;
 
 /// The pitch of two streams that walk up or down one array by the same run-time stride. Threads that
 /// stride by the launch's size fill each row between them, so those walk sections and not columns.
-fn pitch(facts: &Facts, a: usize, b: usize) -> Option<Poly> {
+pub(super) fn pitch(facts: &Facts, a: usize, b: usize) -> Option<Poly> {
     let (a, b) = (&facts.streams[a], &facts.streams[b]);
     let [pitch, other] = [a, b].map(|stream| match stream.unit.leans_negative() {
         true => -&stream.unit,
@@ -33,11 +33,11 @@ fn pitch(facts: &Facts, a: usize, b: usize) -> Option<Poly> {
 /// if they have two, and else that of their spans.
 pub(crate) fn apart(facts: &Facts, a: usize, b: usize, words: String) -> Guard {
     let (atoms, mut guard) = (&facts.atoms, Guard::default());
-    let distance = &facts.streams[b].start - &facts.streams[a].start;
     let Some(pitch) = pitch(facts, a, b) else {
         guard.apart(atoms, &facts.spans[a], &facts.spans[b], words);
         return guard;
     };
+    let distance = &facts.streams[b].start - &facts.streams[a].start;
     let (rows, rest) = distance.divided_with_rest(&pitch);
     let [(a_low, a_high), (b_low, b_high)] = [a, b].map(|it| facts.streams[it].extent());
     let column = |low: Poly, width: i64| Span {

@@ -198,8 +198,10 @@ impl Mover<'_> {
     /// Has the guard show two streams apart, if it can.
     pub fn test_apart(&mut self, index: usize, other: usize) -> bool {
         let (a, b) = (index.min(other), index.max(other));
-        let may_pass =
-            self.may_check() && !columns::apart(self.facts, a, b, String::new()).is_hopeless;
+        let may_pass = self.may_check()
+            && (self.switches.allows(Transform::Columns)
+                || columns::pitch(self.facts, a, b).is_none())
+            && !columns::apart(self.facts, a, b, String::new()).is_hopeless;
         self.motion.apart.extend(may_pass.then_some((a, b)));
         may_pass
     }

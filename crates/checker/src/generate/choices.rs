@@ -73,6 +73,8 @@ impl Generator {
             ("nests", 10),
             ("forwarding", 0),
             ("local_arrays", 10),
+            ("columns", 0),
+            ("hide_inductions", 10),
         ] {
             let choice = self.rng.u8(..100);
             if choice < percent + 4 {
