@@ -281,6 +281,23 @@ pub fn exit_of(of: Loop, block: Block) -> Option<Assumed> {
     })
 }
 
+/// The instructions that most threads run from `first` on, within its loop's iteration and for as long as
+/// they may be copied.
+pub(crate) fn likely_path<'m>(
+    memory: &'m Memory<'_>,
+    first: Value,
+) -> impl Iterator<Item = Value> + 'm {
+    let next = |at: &Value| {
+        at.next().or_else(|| {
+            let (from, to) = (at.block(), likely_successor(memory, at.block())?);
+            let is_onward = memory.flow.position(to) > memory.flow.position(from)
+                && memory.analyses.loop_of(to) == memory.analyses.loop_of(from);
+            to.instructions().next().filter(|_| is_onward)
+        })
+    };
+    std::iter::successors(Some(first), next).take_while(|&at| is_copyable(memory, at))
+}
+
 /// The block that most threads are expected to enter after `block`: past an error exit, or into
 /// the body of a range check such as `if (i < n)`.
 pub fn likely_successor(memory: &Memory<'_>, block: Block) -> Option<Block> {

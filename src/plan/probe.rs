@@ -4,7 +4,6 @@
 //! is illegal from what does not pay. A probe can. It is slow, and made only for a reader.
 
 use std::cell::LazyCell;
-use std::iter::successors;
 use std::rc::Rc;
 
 use super::cost::{Alternative, Loss};
@@ -18,7 +17,7 @@ use super::room::Effort;
 use super::schedule::wishes::Hoist;
 use super::versioning::{FastCopy, Planner, Refusal};
 use crate::analysis::pattern::Spread;
-use crate::analysis::region::{Region, is_copyable, likely_successor};
+use crate::analysis::region::{Region, likely_path};
 use crate::llvm::{Op, Value};
 use crate::options::Guards;
 
@@ -126,17 +125,8 @@ impl Probe<'_> {
             cell.access.op() == Op::Load && (cell.offset - own.offset).abs() < NEIGHBOURHOOD
         };
         let near = Vec::from_iter(cells.iter().filter(is_near).map(|cell| cell.access));
-        let next = |at: &Value| {
-            at.next().or_else(|| {
-                let (from, to) = (at.block(), likely_successor(memory, at.block())?);
-                let is_onward = memory.flow.position(to) > memory.flow.position(from)
-                    && memory.analyses.loop_of(to) == memory.analyses.loop_of(from);
-                to.instructions().next().filter(|_| is_onward)
-            })
-        };
         let from = |&first: &Value| {
-            let path = successors(Some(first), next).take(MAX_REACH);
-            let mut run = Vec::from_iter(path.take_while(|&at| is_copyable(memory, at)));
+            let mut run = Vec::from_iter(likely_path(memory, first).take(MAX_REACH));
             run.truncate(run.iter().rposition(|at| near.contains(at))? + 1);
             (run.len() > 1 && run.contains(&load)).then_some(run)
         };

@@ -17,7 +17,7 @@ use super::schedule::wishes::Hoist;
 use super::switches::Transform;
 use super::versioning::{FastCopy, Planner, Refusal};
 use crate::analysis::aliasing::Memory;
-use crate::analysis::region::{Region, is_copyable, likely_successor};
+use crate::analysis::region::{Region, likely_path};
 use crate::llvm::{Block, Loop, Op, Value};
 use crate::options::Guards;
 
@@ -322,25 +322,14 @@ impl Finder<'_> {
 
     /// The longest path of copyable instructions from `first`.
     fn run_from(&self, first: Value) -> Vec<Value> {
-        let (memory, home) = (self.memory, first.block());
-        let (mut run, mut blocks, mut next) = (Vec::new(), 1, Some(first));
-        while let Some(at) =
-            next.filter(|&at| run.len() < limits::MAX_TRACE_SIZE && is_copyable(memory, at))
-        {
-            run.push(at);
-            next = at.next().or_else(|| {
-                blocks += 1;
-                let block = likely_successor(memory, at.block())
-                    .filter(|_| blocks <= limits::MAX_TRACE_BLOCKS)?;
-                let is_onward = memory.flow.position(block) > memory.flow.position(at.block())
-                    && memory.analyses.loop_of(block) == memory.analyses.loop_of(home);
-                block
-                    .instructions()
-                    .next()
-                    .filter(|_| is_onward && !self.taken.contains(&block))
-            });
-        }
-        run
+        let (mut block, mut blocks) = (first.block(), 1);
+        let is_free = |at: &Value| {
+            let is_entry = std::mem::replace(&mut block, at.block()) != at.block();
+            blocks += usize::from(is_entry);
+            blocks <= limits::MAX_TRACE_BLOCKS && !(is_entry && self.taken.contains(&block))
+        };
+        let path = likely_path(self.memory, first).take(limits::MAX_TRACE_SIZE);
+        path.take_while(is_free).collect()
     }
 
     /// Tries a trace that begins at or after `from` in its block, and returns where to go on.
