@@ -9,7 +9,7 @@ use crate::analysis::aliasing::Memory;
 use crate::analysis::alignment::dominating_conditions;
 use crate::analysis::occupancy;
 use crate::analysis::pressure::Pressure;
-use crate::analysis::region::Region;
+use crate::analysis::region::{Assumed, Region};
 use crate::analysis::summary::callees;
 use crate::llvm::{Op, Value};
 use crate::options::Guards;
@@ -233,6 +233,14 @@ fn origin(mut value: Value) -> Value {
 fn is_surely_long(estimate: Estimate<'_>, divergent: &HashSet<Value>) -> bool {
     let Subject { memory, facts, .. } = estimate.subject;
     let is_divergent = |value: Value| divergent.contains(&value);
+    // A gate may end the loop at once, so the count is only a limit. An assertion is expected to hold.
+    let may_end = |gate: &Assumed| {
+        let mut ways = gate.block.successors().into_iter();
+        !ways.any(|block| memory.flow.is_dead_end(block))
+    };
+    if facts.trips.gates.iter().any(may_end) {
+        return false;
+    }
     if facts
         .atoms
         .bounds(&facts.trips.count)
