@@ -1,12 +1,12 @@
 // A kernel that may wait for another block is left alone. One that only looks at what others
-// wrote, waits within its block, or retries a compare-and-swap, gets its copy.
+// wrote, waits within its block, retries a compare-and-swap or searches a texture, gets its copy.
 //
 // RUN: %device %s %with_plugin -o %t.ptx 2> %t.remarks
 // RUN: FileCheck %s --implicit-check-not='left the function' < %t.remarks
 // RUN: %expect by_volatile=no-vector by_acquire=no-vector by_update=no-vector by_lock=no-vector \
 // RUN:   by_assembly=no-vector in_assembly=no-vector in_callee=no-vector through_callee=no-vector \
 // RUN:   by_recursion=no-vector looks_once=some-vector in_block=some-vector retries=some-vector \
-// RUN:   counts=some-vector < %t.ptx
+// RUN:   counts=some-vector searches_texture=some-vector < %t.ptx
 
 // Older versions of llc cannot compile an acquire.
 #define ACQUIRE (__clang_major__ < 20 ? __ATOMIC_RELAXED : __ATOMIC_ACQUIRE)
@@ -52,3 +52,8 @@ WAITS(looks_once, if (*(volatile int *)flag) return)
 WAITS(in_block, volatile __shared__ int ready; if (THREAD == 0) ready = 1; while (!ready))
 WAITS(retries, int old = *flag, was; do old = __nvvm_atom_cas_gen_i(flag, was = old, old * 3); while (old != was))
 WAITS(counts, for (int k = 0; k < n; k++) __nvvm_atom_add_gen_i(flag + k, 1))
+
+// As clang's headers write `tex1Dfetch`.
+#define FETCH(to, k) asm("tex.1d.v4.s32.s32 {%0, %1, %2, %3}, [%4, {%5}];" \
+                         : "=r"(to[0]), "=r"(to[1]), "=r"(to[2]), "=r"(to[3]) : "l"(flag), "r"(k))
+WAITS(searches_texture, int texel[4]; do FETCH(texel, n); while (texel[0] < --n))

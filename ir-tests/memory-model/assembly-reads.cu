@@ -27,6 +27,11 @@ AROUND(by_integer, asm volatile("ld.global.b32 %0, [%1];" : "=r"(v) : "l"(addres
 // LATER: ld.global
 AROUND(by_name, asm volatile("ld.global.b32 %0, [cells];" : "=r"(v) : : "memory"))
 
+// LATER-LABEL: @by_texture(
+// LATER: store i32 1,
+// LATER: tex.1d
+AROUND(by_texture, asm volatile("tex.1d.v4.s32.s32 {%0, _, _, _}, [%1, {0}];" : "=r"(v) : "l"(address) : "memory"))
+
 // CHECK: @computes(ptr noalias
 // LATER-LABEL: @computes(
 AROUND(computes, asm volatile("cvt.u32.u64 %0, %1;" : "=r"(v) : "l"(address) : "memory"))

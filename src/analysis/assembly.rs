@@ -6,7 +6,7 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Assembly {
     Arithmetic,
-    /// Weak loads, and prefetches.
+    /// Weak loads, texture fetches and prefetches.
     Reads,
     /// Works across a warp, reads a special register that changes, or shares a name or the carry flag
     /// with the rest of the function.
@@ -133,7 +133,8 @@ fn classify_statement(statement: &Statement, declared: &[&str]) -> Assembly {
         [name, ..] if VIDEO.contains(&name.trim_end_matches(['2', '4'])) => Assembly::Arithmetic,
         [name, ..] if COLLECTIVE.contains(&name) => Assembly::Collective,
         ["ld", ref rest @ ..] if rest.iter().all(|part| is_weak_qualifier(part)) => Assembly::Reads,
-        ["prefetch", ..] => Assembly::Reads,
+        // The texture cache is not coherent, so no thread can wait on it.
+        ["prefetch" | "tex" | "tld4", ..] => Assembly::Reads,
         ["bar" | "barrier", ..] if !parts.contains(&"cluster") => Assembly::Barrier,
         ["exit" | "trap"] => Assembly::Exit,
         ["griddepcontrol", "wait"] => Assembly::DependentLaunch,
@@ -153,9 +154,10 @@ pub fn classify(text: &str) -> Assembly {
         .unwrap_or(Assembly::Arithmetic)
 }
 
-/// Whether it has a load, whose address may be an integer or a variable's name.
+/// Whether it has a load, whose address may be an integer, a variable's name or a texture.
 pub(crate) fn loads(text: &str) -> bool {
-    statements(text).iter().any(|each| each.parts[0] == "ld")
+    let is_load = |each: &Statement| ["ld", "tex", "tld4"].contains(&each.parts[0].as_str());
+    statements(text).iter().any(is_load)
 }
 
 /// The width of `ld.global.nc.b16 $0, [$1];` or its like, if that is the whole text.
@@ -221,6 +223,8 @@ mod tests {
             ("mov.u32 $0, %clock;", Collective),
             ("add.u32 $0, $1, 1; @!p st.b32 [$1], $0;", Unknown),
             ("ld.global.nc.L2::256B.v2.b32 {$0,$1}, [$2];", Reads),
+            ("tex.1d.v4.f32.s32 {$0, $1, $2, $3}, [$4, {$5}];", Reads),
+            ("suld.b.1d.b32.trap {$0}, [$1, {$2}];", Unknown),
             ("ld.acquire.gpu.b32 $0, [$1];", Unknown),
             ("ld.volatile.global.b32 $0, [$1];", Unknown),
             ("ld.global.cg.b32 $0, [$1];", Unknown),
