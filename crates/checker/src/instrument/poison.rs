@@ -17,6 +17,11 @@ pub struct Poison<'b> {
     flags: HashMap<Value, Flag>,
 }
 
+/// Poison, or a condition that was never set: a branch on either is undefined.
+fn is_indeterminate(value: Value) -> bool {
+    value.is_poison() || value.is_undefined() && value.ty().is_int() && value.ty().bits() == 1
+}
+
 fn is_pure_intrinsic(call: Value) -> bool {
     let name = call.callee().name();
     let family = name
@@ -86,7 +91,7 @@ fn creates(instruction: Value) -> bool {
 impl<'b> Poison<'b> {
     pub fn new(b: &'b Builder<'b>, instructions: &[Value]) -> Self {
         let is_source = |&i: &Value| {
-            propagates(i) && (creates(i) || i.operands().iter().any(|o| o.is_poison()))
+            propagates(i) && (creates(i) || i.operands().iter().any(|&o| is_indeterminate(o)))
         };
         let mut pending: Vec<_> = instructions.iter().copied().filter(is_source).collect();
         let mut suspects = HashSet::new();
@@ -151,7 +156,7 @@ impl<'b> Poison<'b> {
 
     fn flag(&mut self, value: Value) -> Flag {
         let (b, bit) = (self.b, self.b.int(1));
-        if value.is_poison() {
+        if is_indeterminate(value) {
             return Some(bit.constant(1));
         }
         if !self.suspects.contains(&value) {

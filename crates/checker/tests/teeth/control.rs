@@ -155,6 +155,14 @@ fn a_guard_that_branches_on_poison_or_divides_by_zero() {
 }
 
 #[test]
+fn a_branch_on_an_unset_condition_is_outside_the_contract() {
+    let body = "%flag = select i1 %first, i1 undef, i1 true
+        br i1 %flag, label %set, label %done\n set:\n store i32 1, ptr %out\n br label %done\n done:";
+    assert_eq!(skip(ONE_THREAD, body), Some(Kind::Undefined));
+    assert_eq!(skip(ONE_THREAD, &body.replace("undef", "false")), None);
+}
+
+#[test]
 fn a_lost_volatile_a_hang_and_broken_ir() {
     assert_eq!(
         verdict(
