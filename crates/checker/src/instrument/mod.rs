@@ -75,6 +75,8 @@ pub fn compile(module: Module, track_poison: bool) -> Result<Program, String> {
         // The host's fast instruction selector gives up on a block that takes vectors apart.
         module.run_generic_passes("function(scalarizer<load-store>)")?;
     }
+    // Where the fast selector still gives up, the other takes minutes for a batch of some thousand values.
+    module.split_blocks(256);
     if cfg!(debug_assertions) {
         module.verify()?;
     }

@@ -1,4 +1,5 @@
-// What LLVM's C interface lacks: running a pipeline with a plugin loaded.
+// What LLVM's C interface lacks: splitting blocks, and running a pipeline with
+// a plugin loaded.
 
 #include "llvm-c/Core.h"
 #include "llvm-c/TargetMachine.h"
@@ -19,9 +20,19 @@ extern "C" void checker_initialize_host() {
   InitializeNativeTargetAsmPrinter();
 }
 
+extern "C" void checker_split_blocks(LLVMModuleRef M, size_t Longest) {
+  for (Function &F : *unwrap(M))
+    for (BasicBlock &Block : F) {
+      auto At = Block.getFirstNonPHIIt();
+      for (size_t Count = 0; Count < Longest && At != Block.end(); ++Count)
+        ++At;
+      if (At != Block.end())
+        Block.splitBasicBlock(At);
+    }
+}
+
 // Returns an error message, or null. PluginPath may be null.
-extern "C" char *checker_run_passes(LLVMModuleRef M, LLVMTargetMachineRef TM,
-                                    const char *Pipeline,
+extern "C" char *checker_run_passes(LLVMModuleRef M, LLVMTargetMachineRef TM, const char *Pipeline,
                                     const char *PluginPath) {
   PipelineTuningOptions Tuning;
   Tuning.SLPVectorization = true; // As clang sets it at -O3.

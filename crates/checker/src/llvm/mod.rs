@@ -21,6 +21,7 @@ use std::sync::Once;
 
 unsafe extern "C" {
     fn checker_initialize_host();
+    fn checker_split_blocks(module: LLVMModuleRef, longest: usize);
     fn checker_run_passes(
         module: LLVMModuleRef,
         machine: LLVMTargetMachineRef,
@@ -136,6 +137,11 @@ impl Module {
             let module = Self { raw, context };
             module.verify().map(|()| module)
         }
+    }
+
+    /// Leaves no block with more than `longest` instructions between its phis and its branch.
+    pub fn split_blocks(&self, longest: usize) {
+        unsafe { checker_split_blocks(self.raw, longest) }
     }
 
     pub fn verify(&self) -> Result<(), String> {
