@@ -30,6 +30,10 @@ pub fn read(
     let mut device =
         clang(arguments, request, level, "--cuda-device-only").context(name.clone())?;
     let mut host = clang(arguments, request, level, "--cuda-host-only")?;
+    if MAJOR < 20 {
+        // With these, libstdc++ declares functions of a type that earlier ones refuse on the device.
+        device.args(["-U__FLOAT128__", "-U__SIZEOF_FLOAT128__"]);
+    }
     if request.wants_source {
         device.args(DEBUG_TYPES);
         host.arg("-gline-tables-only");
