@@ -5,7 +5,10 @@
 // RUN: FileCheck %s < %t.ll
 // RUN: %llc < %t.ll | FileCheck %s --check-prefix=PTX
 
+// A launch with a thread for each element turns away before any arithmetic in 64 bits.
 // CHECK-LABEL: @copies(
+// CHECK-NOT: {{mul|sub|add}} {{.*}}i64
+// CHECK: {{^}}ptx.guard:
 // CHECK: {{^}}ptx.batch:
 // CHECK: = load i32
 // CHECK-NOT: {{ store }}

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use super::warp;
 use crate::analysis::atoms::Atom;
 use crate::analysis::poly::{AtomId, Poly};
-use crate::llvm::{Block, Builder, IntPredicate, Op, Value, space};
+use crate::llvm::{Block, Builder, IntPredicate, Op, Type, Value, space};
 use crate::plan::legality::facts::Facts;
 use crate::plan::legality::guard::{Guard, Test};
 use crate::plan::schedule::Version;
@@ -174,13 +174,18 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn poly(&mut self, poly: &Poly) -> Value {
+        self.poly_in(self.builder.module.integer_type(64), poly)
+    }
+
+    /// The low bits of a polynomial, computed in no more than those.
+    fn poly_in(&mut self, ty: Type, poly: &Poly) -> Value {
         let builder = self.builder;
         let mut sum: Option<Value> = None;
         for (product, coefficient) in poly.terms().filter(|(product, _)| !product.is_empty()) {
             let factors: Vec<Value> = product
                 .iter()
-                .map(|&id| self.atom(id))
-                .chain((coefficient != 1).then(|| builder.i64(coefficient)))
+                .map(|&id| builder.cast(Op::Trunc, self.atom(id), ty))
+                .chain((coefficient != 1).then(|| ty.constant(coefficient)))
                 .collect();
             let term = factors
                 .into_iter()
@@ -190,7 +195,7 @@ impl<'a> Evaluator<'a> {
                 .chain(term)
                 .reduce(|a, b| builder.binary(Op::Add, a, b));
         }
-        match (sum, builder.i64(poly.constant_term())) {
+        match (sum, ty.constant(poly.constant_term())) {
             (Some(sum), constant) if !constant.is_null() => builder.binary(Op::Add, sum, constant),
             (sum, constant) => sum.unwrap_or(constant),
         }
@@ -211,11 +216,14 @@ impl<'a> Evaluator<'a> {
             let (varying, constant) = poly.split_constant();
             builder.compare(
                 IntPredicate::SGT,
-                builder.cast(Op::Trunc, self.poly(&varying), ty),
+                self.poly_in(ty, &varying),
                 ty.constant(constant.wrapping_neg()),
             )
         };
-        all(builder, polys.iter().map(&mut test).collect::<Vec<_>>())
+        let passes = all(builder, polys.iter().map(&mut test).collect::<Vec<_>>());
+        // The guard widens its atoms itself, so that a short loop does not wait for that.
+        self.atoms.clear();
+        passes
     }
 
     /// Goes on in a new block of this name if the guard passes, in this lane or in all that are active.
