@@ -144,7 +144,15 @@ impl Estimate<'_> {
             .iter()
             .map(|trade| (trade.stream, trade.members.len()))
             .collect();
+        // A trace's guard computes all its offsets ahead, and each then waits for its own accesses.
+        let offsets: HashSet<Value> = (facts.streams.iter())
+            .filter(|_| !facts.is_loop())
+            .flat_map(|stream| stream.start.atoms())
+            .filter_map(|id| facts.atoms.value(id))
+            .filter(|&value| facts.region.position(value).is_some())
+            .collect();
         let words = [
+            ADDRESS * offsets.len() as i64,
             ADDRESS * (cursors.len() + units.len()) as i64,
             2 * ADDRESS * spans as i64,
             3 * divisors.len() as i64,
