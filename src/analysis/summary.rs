@@ -119,6 +119,10 @@ pub fn callees(function: Function) -> impl Iterator<Item = Function> {
         .filter(|callee| !callee.is_declaration())
 }
 
+pub(crate) fn has_callees(function: Function) -> bool {
+    callees(function).next().is_some()
+}
+
 /// The defined functions, callees first except in cycles.
 pub(crate) fn bottom_up(module: Module) -> Vec<Function> {
     let mut order = Vec::new();

@@ -3,12 +3,12 @@
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
-use super::calls::{has_callees, with_callees};
+use super::calls::with_callees;
 use super::run::Run;
 use super::{Stage, pointers};
 use crate::analysis::kernels::is_optimizable;
 use crate::analysis::pressure::Pressure;
-use crate::analysis::summary::{bottom_up, callees};
+use crate::analysis::summary::{bottom_up, callees, has_callees};
 use crate::llvm::Function;
 use crate::plan::file;
 use crate::plan::function::Skip;

@@ -5,10 +5,6 @@ use std::collections::HashSet;
 use crate::analysis::summary::callees;
 use crate::llvm::Function;
 
-pub(super) fn has_callees(function: Function) -> bool {
-    callees(function).next().is_some()
-}
-
 /// These functions, and all that reach them by calls.
 pub(super) fn with_callers(functions: impl IntoIterator<Item = Function>) -> HashSet<Function> {
     let (mut found, mut pending) = (HashSet::new(), Vec::from_iter(functions));

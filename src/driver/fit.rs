@@ -13,12 +13,12 @@ use std::path::Path;
 use indexmap::{IndexMap, IndexSet};
 
 use super::Job;
-use super::calls::has_callees;
 use super::ptxas::Usage;
 use super::trials::{Candidate, Trials};
 use crate::Error;
 use crate::analysis::kernels::Kernels;
 use crate::analysis::occupancy;
+use crate::analysis::summary::has_callees;
 use crate::llvm::{Function, Module};
 use crate::options::Ptxas;
 use crate::plan::room::{Effort, Room};

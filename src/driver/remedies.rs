@@ -8,13 +8,13 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexSet;
 
-use super::calls::has_callees;
 use super::run::{self, Run};
 use super::{Job, fit, repair_module};
 use crate::Error;
 use crate::analysis::kernels::Kernels;
 use crate::analysis::language::Language;
 use crate::analysis::roots::Root;
+use crate::analysis::summary::has_callees;
 use crate::llvm::tool::Unit;
 use crate::llvm::{Function, Module, Op, Place, Value};
 use crate::options::Guards;

@@ -5,14 +5,14 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 
-use super::calls::{has_callees, with_callees, with_callers};
+use super::calls::{with_callees, with_callers};
 use super::canonical::{promote_variables, split_accesses};
 use super::{Job, Stage, choices, function, infer};
 use crate::Error;
 use crate::analysis::aliasing::Memory;
 use crate::analysis::given::Given;
 use crate::analysis::kernels::{Kernels, Target};
-use crate::analysis::summary::{Summaries, callees};
+use crate::analysis::summary::{Summaries, callees, has_callees};
 use crate::launch::LaunchSize;
 use crate::llvm::{Function, Module, Snapshot, Workspace};
 use crate::plan::cost::model::Model;

@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::Job;
-use super::calls::{has_callees, with_callees};
+use super::calls::with_callees;
 use super::ptxas::{self, Assembled, Assembler};
 use super::run::{self, Run};
 use crate::analysis::kernels::Kernels;
+use crate::analysis::summary::has_callees;
 use crate::llvm::tool::{Machine, Unit};
 use crate::llvm::{Function, Module, Value, space};
 use crate::plan::room::Room;

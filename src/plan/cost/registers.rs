@@ -10,7 +10,7 @@ use crate::analysis::alignment::dominating_conditions;
 use crate::analysis::occupancy;
 use crate::analysis::pressure::Pressure;
 use crate::analysis::region::{Assumed, Region};
-use crate::analysis::summary::callees;
+use crate::analysis::summary::has_callees;
 use crate::llvm::{Op, Value};
 use crate::options::Guards;
 use crate::plan::policy::Policy;
@@ -43,7 +43,7 @@ impl Registers {
             is_boundable,
             is_lean: is_boundable
                 && peak + model.overhead_words <= model.free_registers
-                && callees(memory.function).next().is_none(),
+                && !has_callees(memory.function),
             pressure,
             limit,
         }
