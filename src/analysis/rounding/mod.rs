@@ -6,7 +6,8 @@
 //!   LLVM 22 on, it also takes a product with one use from another block.
 //! - ptxas fuses what llc has left, and what is in assembly, if all uses of the product are sums. It
 //!   looks across blocks where it sinks the product or flattens them, and across iterations where it unrolls.
-//! - Neither looks through memory, a call, or a phi with several inputs.
+//! - Neither looks through memory, a call, or a phi with several inputs. But llc removes the phi where
+//!   it duplicates a block that holds only the sum.
 //!
 //! The plugin does not predict that choice. It shows the back end the same arithmetic as stock does:
 //! no new way leads from a product to a sum, none is cut, and no product gains or loses a use.

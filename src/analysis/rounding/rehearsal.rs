@@ -35,7 +35,7 @@ enum Outcome {
     Contested([usize; 2]),
     /// ptxas may fuse it with the products in these operands. The flag is set for one in its block.
     Open(Vec<(usize, bool)>),
-    /// It has become several sums that differ, or may be parted from its product. No copy can be shown to match.
+    /// It has become several sums that differ, or may be parted from a product or taken to one. No copy can be shown to match.
     Mixed,
 }
 
@@ -62,9 +62,30 @@ fn is_hard_seal(value: Value) -> bool {
 }
 
 /// The products whose bits ptxas can follow into `operand`; `None` if they come by too long a way.
-fn visible_products(operand: Value) -> Option<Vec<Value>> {
-    let is_passed = |at: Value| at.is_instruction() && is_transparent(at) && !is_hard_seal(at);
+fn visible_products(operand: Value, through_phis: bool) -> Option<Vec<Value>> {
+    let is_passed = |at: Value| {
+        through_phis && at.op() == Op::Phi
+            || at.is_instruction() && is_transparent(at) && !is_hard_seal(at)
+    };
     (sources([operand], is_passed).filter(|at| at.is_none_or(is_product))).collect()
+}
+
+/// Whether llc may take a sum past a phi, to a product. It copies a block of one instruction and a jump
+/// into its predecessors, or not, by the order of the blocks.
+fn may_be_duplicated(sum: Value) -> bool {
+    let stays = |at: Value| match at.op() {
+        Op::Load | Op::Store => true,
+        // A sum in another block may fetch it.
+        Op::FMul => !at.users().all(is_sum),
+        _ => is_sum(at) && at != sum,
+    };
+    let is_behind_phi = |operand: Value| {
+        let all = visible_products(operand, true);
+        all.is_none() || all != visible_products(operand, false)
+    };
+    sum.block().successors().len() == 1
+        && !sum.block().instructions().any(stays)
+        && sum.operands().any(is_behind_phi)
 }
 
 /// The instructions that only later blocks need. llc may sink such a sum, and by its estimate of
@@ -163,9 +184,12 @@ impl Judge<'_> {
         if let Some(outcome) = (sum.op() != Op::Call).then(|| self.by_llc(sum)).flatten() {
             return outcome;
         }
+        if may_be_duplicated(sum) {
+            return Outcome::Mixed;
+        }
         let mut open = Vec::new();
         for (index, operand) in sum.operands().enumerate() {
-            let Some(products) = visible_products(operand) else {
+            let Some(products) = visible_products(operand, false) else {
                 return Outcome::Mixed;
             };
             for product in products {

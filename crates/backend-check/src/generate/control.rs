@@ -11,6 +11,7 @@ impl Draft {
             4 => self.repeat(),
             5 | 6 => self.leave_early(),
             7 if matches!(self.walk, Walk::Row | Walk::Column) => self.tile(),
+            9 => self.chosen_term(),
             _ => self.either_arm(),
         }
     }
@@ -101,6 +102,19 @@ impl Draft {
         });
         let test = self.compute.is_positive(&test.text);
         self.body.push(format!("if ({test}) {yes} else {no}"));
+    }
+
+    /// One arm yields a product, which so reaches its sum through a phi. A loop then leaves that sum a
+    /// short block.
+    fn chosen_term(&mut self) {
+        let (to, test) = (self.accumulator(), self.input());
+        let test = self.compute.is_positive(&test.text);
+        let (yes, no) = (self.product().text, self.input().text);
+        let step = self.accumulate(&to, &format!("({test} ? {yes} : {no})"));
+        self.body.push(step);
+        if self.chance(0.7) {
+            self.window();
+        }
     }
 
     /// Neighbouring threads trade a value through shared memory. Every launch has an even number of rows.
