@@ -15,8 +15,9 @@
 // RUN: %opt -passes='ptx-load-opt<hints=off>' -S %t.in.ll -o %t.ll
 // RUN: grep ptx.batch %t.ll && not grep prefetch.global %t.ll
 
-// CHECK: [[@LINE+6]]:{{.*}} small launches prefetch `in`
+// CHECK: [[@LINE+7]]:{{.*}} small launches prefetch `in`
 // PTX-LABEL: .entry column(
+// SMALL: %nctaid.y
 // SMALL: %nctaid.x
 // PTX: prefetch.global.L2
 KERNEL column(int *out, const int *in, int n) {

@@ -42,18 +42,16 @@ pub fn all(builder: &Builder, conditions: impl IntoIterator<Item = Value>) -> Va
 /// Whether the launch has at most this many threads. A product that wraps only misjudges its size.
 pub fn is_small_launch(builder: &Builder, most_threads: i64) -> Value {
     let word = builder.module.integer_type(32);
-    let product = |register: &str| {
-        let read = |axis: &str| {
-            builder.intrinsic(
-                &format!("llvm.nvvm.read.ptx.sreg.{register}.{axis}"),
-                word,
-                &[],
-            )
-        };
-        let plane = builder.binary(Op::Mul, read("x"), read("y"));
-        builder.binary(Op::Mul, plane, read("z"))
-    };
-    let threads = builder.binary(Op::Mul, product("nctaid"), product("ntid"));
+    // Loops step by the last two. As a first factor, one would be read into each thread's own register,
+    // which takes longer and holds up the step.
+    let sizes = [
+        "ntid.z", "ntid.y", "nctaid.z", "nctaid.y", "ntid.x", "nctaid.x",
+    ];
+    let read =
+        |size: &str| builder.intrinsic(&format!("llvm.nvvm.read.ptx.sreg.{size}"), word, &[]);
+    let threads = (sizes.into_iter().map(read))
+        .reduce(|a, b| builder.binary(Op::Mul, a, b))
+        .expect("there are six");
     builder.compare(IntPredicate::ULE, threads, word.constant(most_threads))
 }
 
