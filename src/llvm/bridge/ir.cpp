@@ -42,6 +42,27 @@ static void emitRemark(Function *F, DILocation *At, StringRef Name, StringRef Te
   F->getContext().diagnose(R);
 }
 
+// Removes those of these phis that only pass `Original` on.
+static void removeIdlePhis(ArrayRef<PHINode *> Phis, Instruction *Original) {
+  SmallPtrSet<Value *, 8> Idle(Phis.begin(), Phis.end());
+  SmallVector<PHINode *> Pending(Phis.begin(), Phis.end());
+  auto IsOriginal = [&](Value *V) { return V == Original || Idle.contains(V); };
+  while (!Pending.empty()) {
+    PHINode *Phi = Pending.pop_back_val();
+    if (!Idle.contains(Phi) || all_of(Phi->incoming_values(), IsOriginal))
+      continue;
+    Idle.erase(Phi);
+    for (User *U : Phi->users())
+      if (Idle.contains(U))
+        Pending.push_back(cast<PHINode>(U));
+  }
+  for (PHINode *Phi : Phis)
+    if (Idle.contains(Phi)) {
+      Phi->replaceAllUsesWith(Original);
+      Phi->eraseFromParent();
+    }
+}
+
 extern "C" {
 
 bool ptxopt_has_flag(Value *V, Flag Which) {
@@ -186,7 +207,8 @@ void ptxopt_rename_incoming(BasicBlock *Of, BasicBlock *Old, BasicBlock *New) {
   Of->replacePhiUsesWith(Old, New);
 }
 
-// Each copy is the value of `Original` on the paths through the end of its block.
+// Each copy is the value of `Original` on the paths through the end of its block. A block that no
+// copy reaches gets no phi: it may be part of a region that is planned, and not yet copied.
 void ptxopt_merge_definitions(Instruction *Original, Value *const *Copies, BasicBlock *const *Ends,
                               size_t Count) {
   SmallVector<Use *> Outside;
@@ -195,13 +217,15 @@ void ptxopt_merge_definitions(Instruction *Original, Value *const *Copies, Basic
     if (isa<PHINode>(User) || User->getParent() != Original->getParent())
       Outside.push_back(&U);
   }
-  SSAUpdater Updater;
+  SmallVector<PHINode *> Inserted;
+  SSAUpdater Updater(&Inserted);
   Updater.Initialize(Original->getType(), Original->getName());
   Updater.AddAvailableValue(Original->getParent(), Original);
   for (size_t Index = 0; Index < Count; ++Index)
     Updater.AddAvailableValue(Ends[Index], Copies[Index]);
   for (Use *U : Outside)
     Updater.RewriteUse(*U);
+  removeIdlePhis(Inserted, Original);
 }
 
 Function *ptxopt_clone_function(Function *F) {
