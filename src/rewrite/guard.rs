@@ -273,7 +273,8 @@ impl<'a> Evaluator<'a> {
         for test in guard.tests.keys() {
             match test {
                 Test::Multiple(poly, bytes) => {
-                    let bits = builder.cast(Op::Trunc, self.poly(poly), word);
+                    let bits =
+                        builder.cast(Op::Trunc, self.poly(&guard.residue(poly, *bytes)), word);
                     low_bits
                         .entry(*bytes)
                         .and_modify(|all| *all = builder.binary(Op::Or, *all, bits))

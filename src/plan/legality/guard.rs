@@ -105,6 +105,19 @@ impl Guard {
         self
     }
 
+    /// What need be tested of `poly` for it to be a multiple of `bytes`. Where the guard also shows a pitch
+    /// to be one, a row's start is tested without its multiples of that pitch, and so without a product.
+    pub(crate) fn residue(&self, poly: &Poly, bytes: i64) -> Poly {
+        let is_pitch = |poly: &Poly| poly.as_scaled_atom().is_some();
+        let reduce = |rest: Poly, test: &Test| match test {
+            Test::Multiple(pitch, of) if *of >= bytes && is_pitch(pitch) && !is_pitch(poly) => {
+                rest.divided_with_rest(pitch).1
+            }
+            _ => rest,
+        };
+        self.tests.keys().fold(poly.clone(), reduce)
+    }
+
     /// One readable line for each kind of test.
     pub fn describe(&self, atoms: &Atoms) -> Vec<String> {
         let is_stride = |(poly, bounds): (&Poly, &Bounds)| {
@@ -157,6 +170,19 @@ mod tests {
         );
         guard.within(&atoms, &x, (98, 200));
         assert!(guard.is_hopeless);
+    }
+
+    #[test]
+    fn a_start_is_tested_without_the_multiples_of_a_tested_pitch() {
+        let mut atoms = Atoms::default();
+        let [row, width, base] = [0, 1, 2].map(|axis| Poly::atom(atoms.thread(axis)));
+        let (pitch, mut guard) = (width.times(4), Guard::default());
+        guard.add(Test::Multiple(pitch.clone(), 8), "");
+        let [start, half] = [4, 2].map(|size| &base + &(&row * &width.times(size)));
+        assert_eq!(guard.residue(&start, 8), base);
+        assert_eq!(guard.residue(&start, 16), start);
+        assert_eq!(guard.residue(&half, 8), half);
+        assert_eq!(guard.residue(&pitch, 8), pitch);
     }
 
     #[test]
