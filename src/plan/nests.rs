@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 
 use super::cost::model::Model;
-use super::cost::reshapes as cost;
+use super::cost::{reshapes as cost, screens};
 use super::legality::reshape::nests::{self, FALLBACK, Nest, Obstacle};
 use super::limits;
 use super::schedule::nests::candidates;
@@ -55,6 +55,7 @@ impl Search<'_> {
                 nests::grant(self.memory, self.addresses, fusions, place, writes_through)
                     .map_err(|(obstacle, at)| Refusal::Illegal(obstacle, at))?;
             cost::limit_hoisting(self.memory, &mut nest);
+            nest.screen = screens::of(self.memory, &nest);
             match cost::nest_pays(self.model, self.memory, &nest, self.is_forced) {
                 _ if !nest.checks.is_empty() && !self.may_check => Err(Refusal::Forbidden),
                 _ if cost::may_take_turns(self.memory, &nest) => Err(Refusal::Shared),

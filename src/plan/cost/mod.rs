@@ -15,6 +15,7 @@ pub(crate) mod prefetch;
 pub(crate) mod recompute;
 pub(crate) mod registers;
 pub(crate) mod reshapes;
+pub(crate) mod screens;
 pub(crate) mod words;
 
 #[doc(hidden)]

@@ -7,7 +7,7 @@ use super::{addresses, continue_if};
 use crate::analysis::addresses::{Addresses, Extent};
 use crate::analysis::rounding::Strength;
 use crate::llvm::{Block, Builder, IntPredicate, Op, Value};
-use crate::plan::legality::reshape::nests::{Accumulator, Check, FALLBACK, Nest};
+use crate::plan::legality::reshape::nests::{Accumulator, Check, FALLBACK, Nest, Repetition};
 use crate::plan::legality::reshape::stale::Refuge;
 use crate::rewrite::guard::{address_bits, all};
 use crate::rewrite::seal::Sealer;
@@ -57,6 +57,18 @@ fn join_values(blocks: &[Block], copies: &[Block], pairs: Vec<(Value, Value)>) {
     }
 }
 
+/// Whether some test of a screen holds. The original may never have compared these values.
+fn repeats(builder: &Builder, screen: &[Repetition]) -> Option<Value> {
+    let holds = |&Repetition { predicate, sides }: &Repetition| {
+        let [left, right] = sides.map(|(value, step)| match step {
+            0 => value,
+            _ => builder.binary(Op::Add, value, value.ty().constant(step)),
+        });
+        builder.freeze(builder.compare(predicate, left, right))
+    };
+    (screen.iter().map(holds)).reduce(|a, b| builder.binary(Op::Or, a, b))
+}
+
 pub(crate) fn promote(nest: &Nest, addresses: &Addresses) {
     let blocks = isolate(nest);
     let (start, jump) = (blocks[0], nest.entry.terminator());
@@ -81,13 +93,18 @@ pub(crate) fn promote(nest: &Nest, addresses: &Addresses) {
     }
 
     builder.locate(nest.accumulators[0].accesses[0]);
+    jump.erase();
+    builder.move_to_end(nest.entry);
+    if let Some(repeats) = repeats(&builder, &nest.screen) {
+        let checks = start.new_before("ptx.repeats");
+        builder.branch(repeats, checks, copies[0]);
+        builder.move_to_end(checks);
+    }
     let early = nest.checks.iter().filter(|check| check.at.is_none());
     let passes = all(
         &builder,
         early.map(|check| promoter.passes(&builder, check)),
     );
-    jump.erase();
-    builder.move_to_end(nest.entry);
     let fast = start.new_before("ptx.fast");
     match copies.first() {
         Some(&fallback) => builder.branch(passes, fast, fallback),

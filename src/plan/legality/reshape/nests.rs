@@ -32,7 +32,7 @@ use crate::analysis::roots::Root;
 use crate::analysis::rounding::{self, Fusions, Strength};
 use crate::analysis::streams::{MAX_DISTANCE, is_packable};
 use crate::analysis::summary::Summary;
-use crate::llvm::{Block, Op, Value};
+use crate::llvm::{Block, IntPredicate, Op, Value};
 
 /// On an access of the original nest, which runs only after a comparison has failed.
 pub(crate) const FALLBACK: &str = "ptx.fallback";
@@ -90,6 +90,13 @@ impl Check {
     }
 }
 
+/// A comparison that shows a nest to store again. Each side is a value known on entry, plus a constant.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Repetition {
+    pub predicate: IntPredicate,
+    pub sides: [(Value, i64); 2],
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Nest {
     /// The block before it, whose branch is the nest's first instruction.
@@ -101,6 +108,8 @@ pub(crate) struct Nest {
     /// The accumulators whose addresses differ by constants, with a store for each kind of metadata.
     pub groups: Vec<(Extent, Vec<Value>)>,
     pub checks: Vec<Check>,
+    /// Unless this is empty, the original runs if none holds. Nothing relies on that.
+    pub screen: Vec<Repetition>,
     pub refuges: Vec<Refuge>,
     /// Loads that go in front of the nest.
     pub hoisted: Vec<Value>,
@@ -212,6 +221,7 @@ pub(crate) fn grant(
         accumulators: Vec::new(),
         groups: Vec::new(),
         checks: Vec::new(),
+        screen: Vec::new(),
         refuges: Vec::new(),
         hoisted: Vec::new(),
         seals: IndexMap::new(),
