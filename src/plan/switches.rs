@@ -31,6 +31,8 @@ pub(crate) enum Transform {
     Recompute,
     /// Compares two columns of one matrix within a row.
     Columns,
+    /// Runs single iterations until a thread's row is aligned.
+    Peel,
     /// Keeps llc from giving a loop's copy counters and pointers of its own.
     HideInductions,
 }
@@ -50,6 +52,7 @@ const KEYS: &[(&str, Transform)] = &[
     ("local_arrays", Transform::LocalArrays),
     ("recompute", Transform::Recompute),
     ("columns", Transform::Columns),
+    ("peel", Transform::Peel),
     ("hide_inductions", Transform::HideInductions),
 ];
 pub(crate) const LANES: &str = "lanes";

@@ -124,6 +124,7 @@ fn batch(out: &mut Formatter<'_>, batch: &Batch) -> fmt::Result {
 
 fn stage(out: &mut Formatter<'_>, stage: &Stage) -> fmt::Result {
     let role = match stage.role {
+        Role::Peel(peel) => format!("peel until stream {} is aligned", peel.lead),
         Role::LeadIn(until) => format!("lead-in to iteration {until}"),
         Role::Cooperative(lanes) if stage.batch.pool.is_some() => {
             format!("pooled by {lanes} lanes")

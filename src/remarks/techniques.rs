@@ -28,6 +28,9 @@ pub(super) fn of_copy(memory: &Memory<'_>, copy: &FastCopy) -> Vec<String> {
     let prefetches = copy.batches().flat_map(|batch| &batch.prefetches);
     let in_small = prefetches.filter(|each| each.lead.most_threads.is_some());
     let clauses = [
+        copy.versions[0].peel().map(|peel| {
+            format!("it first runs single iterations until `{}` is aligned", name(peel.lead))
+        }),
         facts.trips.gates.first().map(|gate| {
             format!("each batch first asks {}", words::describe(memory, gate.block.terminator()))
         }),

@@ -10,6 +10,7 @@ use super::guard::{all, is_small_launch};
 use super::{loads, warp};
 use crate::analysis::streams::Position;
 use crate::llvm::{Block, IntPredicate, Op, Value};
+use crate::plan::legality::peeling::Peel;
 use crate::plan::schedule::batch::{Batch, LoadKind, Part};
 use crate::plan::schedule::prefetches::Prefetch;
 use crate::plan::schedule::{Role, Stage};
@@ -41,8 +42,12 @@ impl FastLoop<'_> {
             group: Group::default(),
             handed_on: IndexMap::new(),
         };
-        let [first, after] = ["ptx.first", "ptx.after"].map(|name| layout_end.new_before(name));
-        builder.branch(repeated.has_left(repeated.needs()), first, after);
+        let is_peel = matches!(stage.role, Role::Peel(_));
+        let name = if is_peel { "ptx.peel" } else { "ptx.first" };
+        let [first, after] = [name, "ptx.after"].map(|name| layout_end.new_before(name));
+        let tests =
+            (repeated.is_misaligned().into_iter()).chain([repeated.has_left(repeated.needs())]);
+        builder.branch(all(builder, tests), first, after);
         builder.move_to_end(first);
         if let Role::Cooperative(lanes) = stage.role {
             repeated.group = Group::gather(self, &stage.batch, lanes, after);
@@ -75,6 +80,24 @@ impl<'a> StageLoop<'_, 'a> {
             builder.get(self.fast.left),
             self.number(iterations),
         )
+    }
+
+    /// In a peel, whether the lead has yet to reach its alignment.
+    fn is_misaligned(&self) -> Option<Value> {
+        let (Role::Peel(Peel { lead, aligned }), builder) =
+            (self.stage.role, self.fast.frame.builder)
+        else {
+            return None;
+        };
+        let pointer = self.fast.cursors.pointers(self.fast.frame)[lead];
+        let address = builder.cast(
+            Op::PtrToInt,
+            pointer.expect("the lead is in use"),
+            self.fast.count.ty(),
+        );
+        let low = builder.binary(Op::And, address, self.number(aligned.bytes - 1));
+        let wanted = self.number((-aligned.anchor).rem_euclid(aligned.bytes));
+        Some(builder.compare(IntPredicate::NE, low, wanted))
     }
 
     fn emitter(&self) -> Emitter<'a> {
@@ -164,7 +187,7 @@ impl<'a> StageLoop<'_, 'a> {
                 let done = builder.binary(Op::Sub, self.fast.count, builder.get(self.fast.left));
                 Some(builder.compare(IntPredicate::SLT, done, self.number(until)))
             }
-            _ => None,
+            _ => self.is_misaligned(),
         };
         let goes_on = all(
             builder,

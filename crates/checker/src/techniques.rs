@@ -14,10 +14,11 @@ pub(crate) enum Technique {
     Prefetch,
     Cooperation,
     Pool,
+    Peel,
 }
 
 /// Each with its word in an expectation, and how the name of a block that does it starts.
-const KNOWN: [(Technique, &str, Option<&str>); 10] = [
+const KNOWN: [(Technique, &str, Option<&str>); 11] = [
     (Technique::FastCopy, "fast", Some("ptx.fast")),
     (Technique::Gate, "gate", Some("ptx.gate")),
     (Technique::EarlyLoad, "early", Some("ptx.early")),
@@ -28,6 +29,7 @@ const KNOWN: [(Technique, &str, Option<&str>); 10] = [
     (Technique::Prefetch, "prefetch", Some("ptx.prefetch")),
     (Technique::Cooperation, "cooperate", Some("ptx.group")),
     (Technique::Pool, "pool", Some("ptx.group.pool")),
+    (Technique::Peel, "peel", Some("ptx.peel")),
 ];
 /// Reading ahead has no block. Its remark says this, and the machine sees it happen.
 const READS_AHEAD: &str = "ahead to the end of an aligned vector";

@@ -64,6 +64,7 @@ impl Widths {
         let outline = Outline {
             patterns: survey.patterns.clone(),
             hoped: widths.iter().map(|each| each.hoped).collect(),
+            peel: None,
         };
         (facts, outline)
     }

@@ -343,7 +343,12 @@ impl<'a> Picker<'a> {
     pub fn of_loop(self, only_aligned: bool, lost: &mut Vec<Lost>) -> Vec<Version> {
         let (estimate, best) = (self.estimate, self.best_aligned(lost));
         let aligned = self.version(best, lost);
-        if only_aligned || self.is_halved() || !self.layout.motion.read_ahead.is_empty() {
+        let takes_all = aligned.peel().is_some() && aligned.guard.is_empty();
+        if only_aligned
+            || takes_all
+            || self.is_halved()
+            || !self.layout.motion.read_ahead.is_empty()
+        {
             return vec![aligned];
         }
         let mixed = self.mixed(best, &aligned, |candidate| {

@@ -5,6 +5,7 @@
 
 use super::facts::Facts;
 use super::guard::{Guard, Test};
+use super::peeling::Peel;
 use super::pieces::Aligned;
 use crate::analysis::aliasing::Memory;
 use crate::analysis::alignment::Alignment;
@@ -68,27 +69,42 @@ pub(crate) fn test_of(poly: &Poly, bytes: i64) -> Option<Test> {
     (!rest.is_zero()).then_some(Test::Multiple(rest, bytes))
 }
 
-/// The tests that align an offset of a stream in the first batch.
-pub(crate) fn tests(stream: &Stream, offset: i64, bytes: i64) -> impl Iterator<Item = Test> {
-    [
-        test_of(&stream.start.plus(offset.rem_euclid(bytes)), bytes),
-        test_of(&stream.unit, bytes),
-    ]
-    .into_iter()
-    .flatten()
+/// The tests that align an offset of a stream in the first batch, or in the first after a peel. `None`
+/// if no test can.
+pub(crate) fn tests(
+    facts: &Facts,
+    peel: Option<Peel>,
+    stream: usize,
+    offset: i64,
+    bytes: i64,
+) -> Option<Vec<Test>> {
+    let walked = &facts.streams[stream];
+    let start = match peel {
+        Some(peel) => peel.start(facts, stream, bytes)?,
+        None => walked.start.clone(),
+    };
+    let polys = [start.plus(offset.rem_euclid(bytes)), walked.unit.clone()];
+    Some(polys.iter().filter_map(|it| test_of(it, bytes)).collect())
 }
 
-/// Whether an offset of a stream is aligned in the first batch, once `passed` has.
-pub(crate) fn holds(facts: &Facts, passed: &Guard, stream: usize, offset: i64, bytes: i64) -> bool {
+/// Whether an offset of a stream is aligned there, once `passed` has.
+pub(crate) fn holds(
+    facts: &Facts,
+    passed: &Guard,
+    peel: Option<Peel>,
+    stream: usize,
+    offset: i64,
+    bytes: i64,
+) -> bool {
     let is_tested = |tested: i64| {
-        let mut anchors = (0..tested / bytes).map(|step| offset + step * bytes);
-        anchors.any(|anchor| {
-            tests(&facts.streams[stream], anchor, tested)
-                .all(|test| passed.tests.contains_key(&test))
-        })
+        let anchors = (0..tested / bytes).map(|step| offset + step * bytes);
+        anchors
+            .filter_map(|anchor| tests(facts, peel, stream, anchor, tested))
+            .any(|tests| tests.iter().all(|test| passed.tests.contains_key(test)))
     };
     let mut sizes = std::iter::successors(Some(bytes), |&size| (size < WIDEST).then_some(2 * size));
-    is_proved(facts, stream, offset, bytes) || sizes.any(is_tested)
+    let is_unmoved = peel.is_none() || kept(&facts.streams[stream], 1) >= bytes;
+    is_unmoved && is_proved(facts, stream, offset, bytes) || sizes.any(is_tested)
 }
 
 /// The alignment that a stream keeps from one batch of this many iterations to the next. A run-time

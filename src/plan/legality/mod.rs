@@ -18,8 +18,8 @@
 //! 4. No access passes one that it depends on (`dependence`, `motion`): the two are proved apart, or
 //!    the guard compares their spans or their `columns`, or each batch compares them before it stores
 //!    anything, or the load is made again if it may have gone stale.
-//! 5. A wide access is aligned (`alignment`), stays between bytes that are loaded anyway, and stores
-//!    nothing new (`pieces`). A realigned, carried or pipelined load reads only what neighbouring
+//! 5. A wide access is aligned (`alignment`, `peeling`), stays between bytes that are loaded anyway, and
+//!    stores nothing new (`pieces`). A realigned, carried or pipelined load reads only what neighbouring
 //!    iterations read (`neighbours`), and a lane only what its group does (`lanes`).
 //! 6. A load is tagged only if nothing that the thread can see writes its bytes (`tags`, `writes`).
 //! 7. The same products are fused with the same sums (`licence`, from `analysis::rounding`).
@@ -46,6 +46,7 @@ pub(crate) mod lookahead;
 pub(crate) mod merges;
 pub(crate) mod motion;
 pub(crate) mod neighbours;
+pub(crate) mod peeling;
 pub(crate) mod pieces;
 pub(crate) mod recipes;
 pub(crate) mod repairs;

@@ -10,6 +10,7 @@ use crate::plan::legality::guard::Guard;
 use crate::plan::legality::lanes::{self, may_trade};
 use crate::plan::legality::motion::Motion;
 use crate::plan::legality::neighbours::{VECTOR, are_sure, can_pipeline, can_realign};
+use crate::plan::legality::peeling::Peel;
 
 /// Enough iterations for bytes to fill a vector.
 const SAMPLE_INTERLEAVE: i64 = 16;
@@ -264,8 +265,23 @@ impl Layout<'_> {
         }
     }
 
+    /// The outline's peel, if these stages rely on an alignment that it brings.
+    fn peel(self, candidate: Candidate, stages: &[Stage]) -> Option<Peel> {
+        let Subject { facts, outline, .. } = self.subject;
+        let is_served = |peel: &Peel| {
+            let kept = alignment::kept(&facts.streams[peel.lead], 1);
+            (stages.iter()).any(|stage| stage.batch.relied_on(peel.lead) > Some(kept))
+        };
+        (outline.peel.filter(is_served)).filter(|_| candidate.addressing == Addressing::Aligned)
+    }
+
     /// The tests that these stages rely on, and whether the lanes of a warp may disagree on them.
-    fn alignment_tests(self, candidate: Candidate, stages: &[Stage]) -> (Guard, bool) {
+    fn alignment_tests(
+        self,
+        candidate: Candidate,
+        peel: Option<Peel>,
+        stages: &[Stage],
+    ) -> (Guard, bool) {
         let Subject {
             memory,
             facts,
@@ -277,17 +293,29 @@ impl Layout<'_> {
             let widths = stages
                 .iter()
                 .filter_map(|stage| stage.batch.relied_on(index));
-            let anchor = outline.hoped[index].anchor;
-            let is_open = |&bytes: &i64| {
-                let is_hoped = candidate.addressing == Addressing::Aligned
-                    || !self.subject.has_own_offset(index);
-                is_hoped && !alignment::is_proved(facts, index, anchor, bytes)
-            };
-            let Some(bytes) = widths.max().filter(is_open) else {
+            let is_hoped =
+                candidate.addressing == Addressing::Aligned || !self.subject.has_own_offset(index);
+            let Some(bytes) = widths.max().filter(|_| is_hoped) else {
                 continue;
             };
+            // No number of iterations aligns a lead that is misaligned within its stride.
+            let (peel, bytes) = match peel {
+                Some(peel) if peel.lead == index => match alignment::kept(stream, 1) {
+                    step if step <= stream.first().alignment() as i64 => continue,
+                    step => (None, step),
+                },
+                _ => (peel, bytes),
+            };
+            let anchor = outline.hoped[index].anchor;
+            if alignment::holds(facts, &Guard::default(), peel, index, anchor, bytes) {
+                continue;
+            }
             // With the pitch in the test, all threads of a warp agree.
             let of_pitch = match self.subject.spread(index) {
+                _ if peel.is_some() => {
+                    may_differ = true;
+                    None
+                }
                 Spread::Pitch(pitch) if facts.is_at_hand(memory, pitch) => {
                     alignment::test_of(pitch, bytes)
                 }
@@ -296,9 +324,19 @@ impl Layout<'_> {
                     None
                 }
             };
-            for test in alignment::tests(stream, anchor, bytes).chain(of_pitch) {
-                let name = facts.name(memory, index);
-                guard.add(test, format!("`{name}` is aligned to {bytes} bytes"));
+            let name = facts.name(memory, index);
+            let words = match peel {
+                Some(Peel { lead, .. }) if alignment::kept(stream, 1) < bytes => match facts
+                    .name(memory, lead)
+                {
+                    other if other == name => format!("the parts of `{name}` are aligned alike"),
+                    other => format!("`{name}` and `{other}` are aligned alike"),
+                },
+                _ => format!("`{name}` is aligned to {bytes} bytes"),
+            };
+            let tests = alignment::tests(facts, peel, index, anchor, bytes);
+            for test in tests.into_iter().flatten().chain(of_pitch) {
+                guard.add(test, &words);
             }
         }
         (guard, may_differ)
@@ -339,8 +377,26 @@ impl Layout<'_> {
             }
             stages.insert(0, minor(Role::LeadIn(reach), filling));
         }
+        let peel = self.peel(candidate, &stages);
+        if let Some(peel) = peel {
+            let batch = self.minor_batch(Candidate {
+                addressing: Addressing::Narrow,
+                interleave: 1,
+            });
+            let (role, reserve) = (Role::Peel(peel), 0);
+            stages.insert(
+                0,
+                Stage {
+                    role,
+                    reserve,
+                    batch,
+                },
+            );
+        }
         let (guard, may_differ) = match candidate.addressing {
-            Addressing::Aligned | Addressing::Mixed => self.alignment_tests(candidate, &stages),
+            Addressing::Aligned | Addressing::Mixed => {
+                self.alignment_tests(candidate, peel, &stages)
+            }
             _ => Default::default(),
         };
         Version {

@@ -12,16 +12,20 @@ pub(crate) mod merges;
 pub(crate) mod nests;
 pub(crate) mod outline;
 pub(crate) mod overlap;
+mod peels;
 pub(crate) mod prefetches;
 pub(crate) mod trades;
 pub(crate) mod turns;
 pub(crate) mod wishes;
 
 use super::legality::guard::Guard;
+use super::legality::peeling::Peel;
 use batch::Batch;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
+    /// Runs single iterations until a stream is aligned.
+    Peel(Peel),
     /// Runs until this many iterations are done, as realigned loads reach back.
     LeadIn(i64),
     /// Groups of this many lanes trade vectors, while the whole warp can.
@@ -67,6 +71,13 @@ impl Version {
 
     pub fn prefetches(&self) -> bool {
         self.batches().any(|batch| !batch.prefetches.is_empty())
+    }
+
+    pub fn peel(&self) -> Option<Peel> {
+        match self.stages.first()?.role {
+            Role::Peel(peel) => Some(peel),
+            _ => None,
+        }
     }
 
     pub fn main(&self) -> usize {

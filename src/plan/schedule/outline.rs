@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::peels;
 use crate::analysis::aliasing::Memory;
 use crate::analysis::alignment::Alignment;
 use crate::analysis::pattern::{Pattern, Patterns, Spread};
@@ -12,8 +13,10 @@ use crate::options::Guards;
 use crate::plan::legality::alignment::alignment_of;
 use crate::plan::legality::facts::Facts;
 use crate::plan::legality::neighbours::VECTOR;
+use crate::plan::legality::peeling::Peel;
 use crate::plan::legality::pieces::Aligned;
 use crate::plan::policy::Policy;
+use crate::plan::switches::Switches;
 
 /// The unit in which L2 moves memory.
 pub const SECTOR: i64 = 32;
@@ -25,6 +28,8 @@ pub(crate) struct Outline {
     pub patterns: Vec<Pattern>,
     /// For each stream: the alignment that is proved, or that a whole warp may pass a test for.
     pub hoped: Vec<Aligned>,
+    /// What comes first, if the alignment is hoped for only after it.
+    pub peel: Option<Peel>,
 }
 
 /// A region, with all that is known or estimated of it.
@@ -51,6 +56,7 @@ impl Outline {
     pub fn new(
         memory: &Memory<'_>,
         policy: &Policy,
+        switches: Switches,
         divergent: &HashSet<Value>,
         facts: &mut Facts,
     ) -> Outline {
@@ -74,6 +80,10 @@ impl Outline {
         let typical = may_be_skewed
             .then(|| Typical::at(memory, facts.region.guard_point().block()))
             .flatten();
+        let anchor = |index: usize| {
+            let start = |it: &Typical<'_>| it.address(&facts.atoms, &facts.streams[index].start);
+            typical.as_ref().map_or(0, start).wrapping_neg()
+        };
         let hope = |index: usize| {
             let (stream, proved) = (&facts.streams[index], facts.aligned[index].aligned);
             let is_irregular = patterns[index].spread == Spread::Irregular;
@@ -102,19 +112,27 @@ impl Outline {
             let widest = policy.widest(memory, stream.first());
             match shared.map_or(widest, |bytes| bytes.min(widest)) {
                 bytes if policy.guards != Guards::Never && bytes > proved.bytes => {
-                    let start = typical
-                        .as_ref()
-                        .map_or(0, |it| it.address(&facts.atoms, &stream.start));
-                    let anchor = start.wrapping_neg().rem_euclid(bytes);
+                    let anchor = anchor(index).rem_euclid(bytes);
                     Aligned { anchor, bytes }
                 }
                 _ => proved,
             }
         };
-        Outline {
+        let mut outline = Outline {
             hoped: (0..patterns.len()).map(hope).collect(),
             patterns,
+            peel: None,
+        };
+        let subject = Subject {
+            memory,
+            policy,
+            facts,
+            outline: &outline,
+        };
+        if let Some((peel, hoped)) = peels::of(subject, switches, anchor) {
+            (outline.peel, outline.hoped) = (Some(peel), hoped);
         }
+        outline
     }
 }
 

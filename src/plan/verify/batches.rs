@@ -8,7 +8,7 @@ use crate::llvm::{Module, Type};
 use crate::plan::legality::guard::Guard;
 use crate::plan::legality::neighbours::VECTOR;
 use crate::plan::legality::pieces::hull;
-use crate::plan::legality::{Grounds, alignment, gates, lanes, neighbours, tags};
+use crate::plan::legality::{Grounds, alignment, gates, lanes, neighbours, peeling, tags};
 use crate::plan::limits::MAX_DEPTH;
 use crate::plan::schedule::batch::{Batch, Load, LoadKind, Transfer};
 use crate::plan::schedule::prefetches::Prefetch;
@@ -63,6 +63,13 @@ pub(super) fn check(grounds: Grounds<'_>, copy: &FastCopy, passed: &Guard) -> Ve
             let most = if facts.is_loop() { MAX_DEPTH } else { 1 };
             let is_sized = (1..=most).contains(&stage.batch.interleave) && stage.reserve >= 0;
             require(is_sized, "a batch has more iterations than were compared")?;
+            if let Role::Peel(peel) = stage.role {
+                let is_single = at == 0 && stage.batch.interleave == 1 && stage.reserve == 0;
+                require(
+                    is_single && copy.motion().uses(peel.lead) && peeling::may_peel(facts),
+                    "a peel may end early, or part lanes that share a row",
+                )?;
+            }
             let checker = Checker {
                 passed: &passed,
                 stages: &version.stages[..=at],
@@ -227,13 +234,18 @@ impl Checker<'_> {
             |iterations: i64| alignment::kept(&facts.streams[stream], iterations) >= bytes;
         // In a pool, each lane's share begins one batch after its neighbour's.
         let share = self.stages.last().map(|own| own.batch.interleave);
-        alignment::holds(facts, self.passed, stream, offset, bytes)
-            && self
-                .stages
-                .iter()
-                .map(Stage::iterations)
-                .chain(share)
-                .all(is_kept)
+        let (peel, stages) = match self.stages {
+            [
+                Stage {
+                    role: Role::Peel(peel),
+                    ..
+                },
+                later @ ..,
+            ] if !later.is_empty() => (Some(*peel), later),
+            all => (None, all),
+        };
+        alignment::holds(facts, self.passed, peel, stream, offset, bytes)
+            && (stages.iter().map(Stage::iterations).chain(share)).all(is_kept)
     }
 
     fn aligned(self, Transfer { stream, piece, .. }: &Transfer) -> Verdict {

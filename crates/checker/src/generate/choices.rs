@@ -74,6 +74,7 @@ impl Generator {
             ("forwarding", 0),
             ("local_arrays", 10),
             ("columns", 0),
+            ("peel", 25),
             ("hide_inductions", 10),
         ] {
             let choice = self.rng.u8(..100);

@@ -28,6 +28,7 @@ pub const OF_KERNEL: &[Setting] = &[
     ("prefetch", &["false", "true"]),
     ("branches", &["false"]),
     ("gathers", &["false"]),
+    ("peel", &["true", "false"]),
     ("hide_inductions", &["true", "false"]),
 ];
 pub const OF_ARGUMENT: &[Setting] = &[

@@ -2,6 +2,7 @@
 
 mod control;
 mod neighbours;
+mod peeling;
 
 use super::{FAULT, counted, kernel, with_planner};
 use crate::driver::{Host, Request, run_everything};
@@ -15,7 +16,7 @@ use crate::plan::policy::Policy;
 use crate::plan::schedule::Stage;
 use crate::plan::schedule::batch::{Load, LoadKind};
 use crate::plan::search::Outcome;
-use crate::plan::switches::Switches;
+use crate::plan::switches::{Switches, Transform};
 use crate::plan::verify::{self, Violation};
 use crate::plan::versioning::{FastCopy, Planner};
 
@@ -102,10 +103,11 @@ fn with_choices(switches: Switches, body: &str, test: impl FnOnce(Planner<'_>)) 
     })
 }
 
-/// With each lane for itself, and the rest left to the cost model.
+/// With each lane for itself and no peel, and the rest left to the cost model.
 fn check(body: &str, faults: &[Fault]) {
     with_planner(body, "", |planner| {
-        let model = &planner.model.clone().with(Switches::UNSET.with_lanes(1));
+        let switches = Switches::UNSET.with_lanes(1).with(Transform::Peel, false);
+        let model = &planner.model.clone().with(switches);
         break_rules(Planner { model, ..planner }, faults)
     })
 }
@@ -123,8 +125,8 @@ fn first_load(copy: &mut FastCopy) -> &mut Load {
 }
 
 fn skew(copy: &mut FastCopy, skew: i64) {
-    let test = alignment::tests(&copy.facts().streams[0], 0, 16).next();
-    copy.guard.add(test.unwrap(), "aligned");
+    let tests = alignment::tests(copy.facts(), None, 0, 0, 16);
+    copy.guard.add(tests.unwrap().remove(0), "aligned");
     copy.versions[0].stages.remove(0);
     first_load(copy).kind = LoadKind::Skewed { skew, width: 16 };
 }

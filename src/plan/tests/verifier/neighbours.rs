@@ -40,6 +40,7 @@ fn a_load_is_not_pipelined_past_the_store_that_it_reads() {
     check_with(
         Switches::UNSET
             .with_lanes(1)
+            .with(Transform::Peel, false)
             .with(Transform::Pipeline, true),
         &rows(echo),
         &[(
