@@ -99,10 +99,18 @@ impl Estimate<'_> {
         lost: &mut Vec<Lost>,
     ) -> Candidate {
         let facts = self.facts();
-        let (words, size) = (
-            loaded_words(motion, sample).max(1),
-            facts.region.instructions.len() as i64,
-        );
+        // A batch that only stores holds its values until its end: a row of 64 spills 800 bytes.
+        let words = match loaded_words(motion, sample) {
+            0 => (sample
+                .stores
+                .iter()
+                .map(|store| store.piece.size)
+                .sum::<i64>()
+                / 4)
+            .max(1),
+            loaded => loaded,
+        };
+        let size = facts.region.instructions.len() as i64;
         let is_wide = sample.transfers().any(|transfer| transfer.piece.is_wide());
         // Each store at a run-time step keeps an address: `triad_grid_stride` has 1.5 with 4, and spills with 6.
         let steps_through_stores = facts.trips.has_runtime_step()
