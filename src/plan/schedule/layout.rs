@@ -268,11 +268,13 @@ impl Layout<'_> {
     /// The outline's peel, if these stages rely on an alignment that it brings.
     fn peel(self, candidate: Candidate, stages: &[Stage]) -> Option<Peel> {
         let Subject { facts, outline, .. } = self.subject;
-        let is_served = |peel: &Peel| {
-            let kept = alignment::kept(&facts.streams[peel.lead], 1);
-            (stages.iter()).any(|stage| stage.batch.relied_on(peel.lead) > Some(kept))
+        let is_served = |stream: usize| {
+            let kept = alignment::kept(&facts.streams[stream], 1);
+            (stages.iter()).any(|stage| stage.batch.relied_on(stream) > Some(kept))
         };
-        (outline.peel.filter(is_served)).filter(|_| candidate.addressing == Addressing::Aligned)
+        let is_needed =
+            candidate.addressing == Addressing::Aligned && self.subject.streams().any(is_served);
+        (outline.peel).filter(|peel| is_needed && self.motion.uses(peel.lead))
     }
 
     /// The tests that these stages rely on, and whether the lanes of a warp may disagree on them.
@@ -295,16 +297,14 @@ impl Layout<'_> {
                 .filter_map(|stage| stage.batch.relied_on(index));
             let is_hoped =
                 candidate.addressing == Addressing::Aligned || !self.subject.has_own_offset(index);
-            let Some(bytes) = widths.max().filter(|_| is_hoped) else {
-                continue;
-            };
             // No number of iterations aligns a lead that is misaligned within its stride.
-            let (peel, bytes) = match peel {
-                Some(peel) if peel.lead == index => match alignment::kept(stream, 1) {
+            let (peel, bytes) = match (peel, widths.max()) {
+                (Some(peel), _) if peel.lead == index => match alignment::kept(stream, 1) {
                     step if step <= stream.first().alignment() as i64 => continue,
                     step => (None, step),
                 },
-                _ => (peel, bytes),
+                (_, Some(bytes)) if is_hoped => (peel, bytes),
+                _ => continue,
             };
             let anchor = outline.hoped[index].anchor;
             if alignment::holds(facts, &Guard::default(), peel, index, anchor, bytes) {

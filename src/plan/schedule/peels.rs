@@ -46,24 +46,22 @@ pub(super) fn of(
         facts,
         outline,
     } = subject;
-    let widest = |index: usize| {
-        let bytes = policy.widest(memory, facts.streams[index].first());
-        Aligned {
-            anchor: anchor(index).rem_euclid(bytes),
-            bytes,
-        }
+    let widest = |index: usize| policy.widest(memory, facts.streams[index].first());
+    let aligned = |index: usize, bytes: i64| Aligned {
+        anchor: anchor(index).rem_euclid(bytes),
+        bytes,
     };
-    let rows = subject.streams().filter(|&it| subject.is_row_walk(it));
-    let lead = rows.min_by_key(|&it| facts.streams[it].stride.constant_term().abs())?;
+    let rows = || subject.streams().filter(|&it| subject.is_row_walk(it));
+    let lead = rows().min_by_key(|&it| facts.streams[it].stride.constant_term().abs())?;
     let peel = Peel {
         lead,
-        aligned: widest(lead),
+        aligned: aligned(lead, rows().map(widest).max()?),
     };
     let is_taken = kept(&facts.streams[lead], 1) < peel.aligned.bytes
         && policy.guards != Guards::Never
         && may_peel(facts)
         && switches.takes(Transform::Peel, || pays(subject));
-    let hope = |index: usize| match widest(index).at_most(peel.aligned.bytes) {
+    let hope = |index: usize| match aligned(index, widest(index)) {
         wide if subject.is_row_walk(index) && peel.start(facts, index, wide.bytes).is_some() => {
             wide
         }
