@@ -55,11 +55,13 @@ impl Search<'_> {
                 nests::grant(self.memory, self.addresses, fusions, place, writes_through)
                     .map_err(|(obstacle, at)| Refusal::Illegal(obstacle, at))?;
             cost::limit_hoisting(self.memory, &mut nest);
-            nest.screen = screens::of(self.memory, &nest);
             match cost::nest_pays(self.model, self.memory, &nest, self.is_forced) {
                 _ if !nest.checks.is_empty() && !self.may_check => Err(Refusal::Forbidden),
                 _ if cost::may_take_turns(self.memory, &nest) => Err(Refusal::Shared),
-                true => Ok(nest),
+                true => Ok(Nest {
+                    screen: screens::of(self.memory, &nest),
+                    ..nest
+                }),
                 false => Err(Refusal::Costly),
             }
         };

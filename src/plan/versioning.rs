@@ -173,7 +173,10 @@ impl<'a> Planner<'a> {
         let Grounds { memory, policy, .. } = self.grounds;
         let mut outline = Outline::default();
         let licence = Licence::grant(self.grounds, region, premises, |facts| {
-            outline = Outline::new(memory, policy, self.model.switches, self.divergent, facts);
+            outline = Outline::new(memory, policy, self.divergent, facts);
+            if let Some(peeled) = self.estimate_of(facts, &outline).peeled() {
+                outline = peeled;
+            }
             let estimate = self.estimate_of(facts, &outline);
             match estimate.is_leftover() {
                 true => Err(Refusal::Lost(Loss::Short)),

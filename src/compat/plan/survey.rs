@@ -95,13 +95,7 @@ impl<'m> Survey<'m> {
         let Context { memory, policy, .. } = *context;
         let mut facts = Facts::new(memory, policy, &Rc::new(region.clone()), premises, false)
             .map_err(Refusal::of)?;
-        let outline = Outline::new(
-            memory,
-            policy,
-            Switches::none(),
-            &context.divergent,
-            &mut facts,
-        );
+        let outline = Outline::new(memory, policy, &context.divergent, &mut facts);
         Ok(Survey::of(context, region, &facts, &outline))
     }
 

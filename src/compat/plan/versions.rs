@@ -63,6 +63,7 @@ impl Widths {
         };
         let outline = Outline {
             patterns: survey.patterns.clone(),
+            anchors: widths.iter().map(|each| each.hoped.anchor).collect(),
             hoped: widths.iter().map(|each| each.hoped).collect(),
             peel: None,
         };

@@ -44,6 +44,12 @@ pub(super) fn loaded_words(motion: &Motion, batch: &Batch) -> i64 {
     batch.loads.iter().map(Load::words).sum::<i64>() + (batch.interleave * early - indices).max(0)
 }
 
+/// The registers that a batch holds until its end, if it only stores: a row of 64 spills 800 bytes.
+pub(super) fn stored_words(batch: &Batch) -> i64 {
+    let bytes: i64 = batch.stores.iter().map(|store| store.piece.size).sum();
+    bytes / 4
+}
+
 /// Whether it divides integers by a variable.
 pub(super) fn is_division(at: Value) -> bool {
     matches!(at.op(), Op::UDiv | Op::SDiv | Op::URem | Op::SRem) && !at.operand(1).is_constant()

@@ -10,6 +10,7 @@ pub(crate) mod hints;
 pub(crate) mod lanes;
 pub(crate) mod lookahead;
 pub(crate) mod model;
+mod peels;
 pub(crate) mod pick;
 pub(crate) mod prefetch;
 pub(crate) mod recompute;

@@ -1,6 +1,6 @@
 //! Chooses the versions of a fast copy: one for aligned addresses and, in a loop, one for the rest.
 
-use super::estimate::{Estimate, loaded_words, trace_pays};
+use super::estimate::{Estimate, loaded_words, stored_words, trace_pays};
 use super::recompute::freed_words;
 use super::registers::Registers;
 use super::{Alternative, Loss, Lost};
@@ -99,15 +99,8 @@ impl Estimate<'_> {
         lost: &mut Vec<Lost>,
     ) -> Candidate {
         let facts = self.facts();
-        // A batch that only stores holds its values until its end: a row of 64 spills 800 bytes.
         let words = match loaded_words(motion, sample) {
-            0 => (sample
-                .stores
-                .iter()
-                .map(|store| store.piece.size)
-                .sum::<i64>()
-                / 4)
-            .max(1),
+            0 => stored_words(sample).max(1),
             loaded => loaded,
         };
         let size = facts.region.instructions.len() as i64;

@@ -63,11 +63,14 @@ impl Entry<'_> {
 /// The tests of which one should hold for a nest to be worth its checks. None, unless all its stores are
 /// in loops and each of those has one.
 pub(crate) fn of(memory: &Memory<'_>, nest: &Nest) -> Vec<Repetition> {
+    if nest.checks.is_empty() {
+        return Vec::new();
+    }
     let mut headers = IndexSet::new();
     for store in (nest.accumulators.iter()).flat_map(|each| each.accesses(Op::Store)) {
         let loops = loops_around(memory, store.block()).filter(|of| !of.contains(nest.entry));
         match Vec::from_iter(loops.map(Loop::header)) {
-            own if own.is_empty() || nest.checks.is_empty() => return Vec::new(),
+            own if own.is_empty() => return Vec::new(),
             own => headers.extend(own),
         }
     }

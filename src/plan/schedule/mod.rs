@@ -12,7 +12,7 @@ pub(crate) mod merges;
 pub(crate) mod nests;
 pub(crate) mod outline;
 pub(crate) mod overlap;
-mod peels;
+pub(crate) mod peels;
 pub(crate) mod prefetches;
 pub(crate) mod trades;
 pub(crate) mod turns;

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use super::peels;
 use crate::analysis::aliasing::Memory;
 use crate::analysis::alignment::Alignment;
 use crate::analysis::pattern::{Pattern, Patterns, Spread};
@@ -16,7 +15,6 @@ use crate::plan::legality::neighbours::VECTOR;
 use crate::plan::legality::peeling::Peel;
 use crate::plan::legality::pieces::Aligned;
 use crate::plan::policy::Policy;
-use crate::plan::switches::Switches;
 
 /// The unit in which L2 moves memory.
 pub const SECTOR: i64 = 32;
@@ -26,6 +24,8 @@ pub(crate) const CACHE_LINE: i64 = 128;
 pub(crate) struct Outline {
     /// For each stream: how its address varies between threads.
     pub patterns: Vec<Pattern>,
+    /// For each stream: the offset at which it is aligned in a typical thread.
+    pub anchors: Vec<i64>,
     /// For each stream: the alignment that is proved, or that a whole warp may pass a test for.
     pub hoped: Vec<Aligned>,
     /// What comes first, if the alignment is hoped for only after it.
@@ -56,7 +56,6 @@ impl Outline {
     pub fn new(
         memory: &Memory<'_>,
         policy: &Policy,
-        switches: Switches,
         divergent: &HashSet<Value>,
         facts: &mut Facts,
     ) -> Outline {
@@ -84,6 +83,7 @@ impl Outline {
             let start = |it: &Typical<'_>| it.address(&facts.atoms, &facts.streams[index].start);
             typical.as_ref().map_or(0, start).wrapping_neg()
         };
+        let anchors: Vec<i64> = (0..patterns.len()).map(anchor).collect();
         let hope = |index: usize| {
             let (stream, proved) = (&facts.streams[index], facts.aligned[index].aligned);
             let is_irregular = patterns[index].spread == Spread::Irregular;
@@ -112,27 +112,18 @@ impl Outline {
             let widest = policy.widest(memory, stream.first());
             match shared.map_or(widest, |bytes| bytes.min(widest)) {
                 bytes if policy.guards != Guards::Never && bytes > proved.bytes => {
-                    let anchor = anchor(index).rem_euclid(bytes);
+                    let anchor = anchors[index].rem_euclid(bytes);
                     Aligned { anchor, bytes }
                 }
                 _ => proved,
             }
         };
-        let mut outline = Outline {
+        Outline {
             hoped: (0..patterns.len()).map(hope).collect(),
             patterns,
+            anchors,
             peel: None,
-        };
-        let subject = Subject {
-            memory,
-            policy,
-            facts,
-            outline: &outline,
-        };
-        if let Some((peel, hoped)) = peels::of(subject, switches, anchor) {
-            (outline.peel, outline.hoped) = (Some(peel), hoped);
         }
-        outline
     }
 }
 
