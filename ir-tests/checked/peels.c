@@ -21,6 +21,14 @@ KERNEL aligned_alike(u32 *in, u32 *out, long pitch, long n) {
   EACH(i, n) ROW(out)[i] = ROW(in)[i] * 3;
 }
 
+// Rows that are the same, that overlap by whole vectors or by less, and that touch.
+// launch: block=1 args=A+{4,20},A+{4,8,20,36,164,180},41,40
+// launch: block=32 args=A+4,A+4,41,40
+// expect: peel
+KERNEL overlapping(u32 *in, u32 *out, long pitch, long n) {
+  EACH(i, n) ROW(out)[i] = ROW(in)[i] * 3;
+}
+
 // launch: block=5 args=A+{4,8,12},B,41,40
 // expect: no-peel
 KERNEL never_alike(u32 *in, u32 *out, long pitch, long n) {
