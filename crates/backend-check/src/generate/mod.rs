@@ -82,7 +82,7 @@ pub(crate) fn source_file(kernels: &[Kernel]) -> String {
 
 pub(crate) fn plan_file(kernels: &[Kernel]) -> String {
     let entries: String = kernels.iter().map(|kernel| kernel.plan.as_str()).collect();
-    format!("version = 1\n{entries}")
+    format!("version = 2\n{entries}")
 }
 
 /// Which elements a thread's loop visits.
@@ -357,6 +357,15 @@ mod tests {
     fn a_seed_decides_its_kernel() {
         assert_eq!(kernel(7), kernel(7));
         assert_ne!(kernel(7).source.replace("k7", "k8"), kernel(8).source);
+    }
+
+    #[test]
+    fn plans_force_what_the_cost_model_seldom_takes() {
+        let text = plan_file(&(0..100).map(kernel).collect::<Vec<_>>());
+        for key in ["peel", "pipeline", "prefetch", "hide_inductions"] {
+            assert!(text.contains(&format!("\n{key} = true")), "{key}");
+        }
+        assert!(text.contains("\nlanes = 8"));
     }
 
     #[test]

@@ -30,6 +30,19 @@ impl Draft {
                 }
             }
         }
+        let switches: [(&str, &[&str]); 6] = [
+            ("lanes", &["1", "2", "4", "8"]),
+            ("peel", &["true", "true", "false"]),
+            ("pipeline", &["true", "true", "false"]),
+            ("prefetch", &["true", "false"]),
+            ("hide_inductions", &["true", "false"]),
+            ("recompute", &["false"]),
+        ];
+        for (key, values) in switches {
+            if self.chance(0.3) {
+                text += &format!("{key} = {}\n", self.pick(values));
+            }
+        }
         text
     }
 }
